@@ -1,0 +1,3 @@
+"""Validated, readable structure-property models."""
+
+__version__ = "1.0.0"

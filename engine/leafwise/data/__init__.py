@@ -1,0 +1,1 @@
+"""From a chemist's file to the numbers that a model is trained on."""

@@ -1,0 +1,1 @@
+"""Descriptors computed from structures and formulas."""

@@ -1,0 +1,1 @@
+"""Figure descriptions, and the painter that writes them to files."""

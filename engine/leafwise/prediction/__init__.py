@@ -1,0 +1,1 @@
+"""Applying a run to new compounds."""

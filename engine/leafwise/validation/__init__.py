@@ -1,0 +1,1 @@
+"""Training, and measuring how well the result predicts unseen compounds."""

@@ -1,0 +1,1 @@
+"""Paints figure descriptions on the screen."""

@@ -1,0 +1,1 @@
+"""One module for each step down the left side of the window."""

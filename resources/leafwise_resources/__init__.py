@@ -1,0 +1,1 @@
+"""Icons, examples, help and templates."""
