@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints
 from leafwise.data.dataset import Dataset
@@ -31,12 +33,18 @@ class Predictions:
     #: Shape (predictions, outputs), as `Model.predict` gives them.
     scores: Floats
     fold: Ints
-    #: The mean distance to the nearest compounds that the predicting model was trained on.
+    #: The mean distance to the nearest training compounds, the compound's own copies aside.
     distance: Floats | None = None
     in_domain: Bools | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @staticmethod
+    def join(parts: Sequence[Predictions]) -> Predictions:
+        """Put the predictions of several folds end to end."""
+        names = [name for name, array in vars(parts[0]).items() if array is not None]
+        return Predictions(**{name: np.concatenate([vars(part)[name] for part in parts]) for name in names})
 
     def take(self, which: Ints | Bools) -> Predictions:
         """Return some of the predictions, by position or mask."""
