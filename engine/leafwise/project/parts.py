@@ -1,0 +1,43 @@
+"""The fixed list of what a project file may hold. The names and the parts' field names are the format."""
+
+from leafwise.data.dataset import Dataset, Descriptor, Endpoint
+from leafwise.data.setup import RowFilter, Setup
+from leafwise.data.table import Column, Finding, ReadOptions, Table
+from leafwise.models.base import Importances, Member
+from leafwise.models.tree import Condition, Tree
+from leafwise.project.state import Project
+from leafwise.validation.calibration import Intervals, Probabilities
+from leafwise.validation.domain import Domain
+from leafwise.validation.plan import Plan
+from leafwise.validation.run import HeldOutImportance, Predictions, Run, Scrambling, TopSplit
+from leafwise.validation.trust import Trust
+
+PARTS: dict[str, type] = {
+    "project": Project,
+    # Data
+    "table": Table,
+    "column": Column,
+    "finding": Finding,
+    "read-options": ReadOptions,
+    "setup": Setup,
+    "row-filter": RowFilter,
+    "dataset": Dataset,
+    "descriptor": Descriptor,
+    "endpoint": Endpoint,
+    # Runs
+    "run": Run,
+    "plan": Plan,
+    "predictions": Predictions,
+    "top-split": TopSplit,
+    "held-out-importance": HeldOutImportance,
+    "scrambling": Scrambling,
+    "trust": Trust,
+    "domain": Domain,
+    "intervals": Intervals,
+    "probabilities": Probabilities,
+    # Models
+    "tree": Tree,
+    "condition": Condition,
+    "importances": Importances,
+    "member": Member,
+}

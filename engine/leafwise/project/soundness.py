@@ -1,0 +1,114 @@
+"""Checks that the shapes and indices of a project read from a file agree with each other."""
+
+from typing import Any
+
+import numpy as np
+
+from leafwise.data.dataset import Dataset
+from leafwise.data.table import Finding, Table
+from leafwise.methods.registry import METHODS
+from leafwise.project.state import Project
+from leafwise.validation.run import Predictions, Run
+from leafwise.validation.trust import Trust
+
+
+def check_project(project: Project) -> None:
+    """Raise ValueError if anything is amiss."""
+    datasets = {
+        project.dataset,
+        *(dataset for run in project.runs for dataset in (run.dataset, run.test_set)),
+    }
+    for table in {project.table, project.test_table, *(dataset.table for dataset in datasets if dataset)}:
+        if table is not None:
+            _check_table(table)
+    for dataset in datasets:
+        if dataset is not None:
+            _check_dataset(dataset)
+    for run in project.runs:
+        _check_run(run)
+
+
+def _require(condition: object, subject: str) -> None:
+    if not condition:
+        raise ValueError(f"{subject} do not fit together")
+
+
+def _within(indices: Any, count: int) -> bool:
+    indices = np.asarray(indices)
+    return bool(np.all((indices >= 0) & (indices < count)))
+
+
+def _shaped(shape: tuple[int, ...], *arrays: Any) -> bool:
+    return all(array is None or array.shape == shape for array in arrays)
+
+
+def _check_findings(findings: tuple[Finding, ...], table: Table) -> None:
+    _require(all(_within(finding.rows, len(table)) for finding in findings), "findings and rows")
+
+
+def _check_table(table: Table) -> None:
+    for column in table.columns:
+        marked = [*column.written, *column.censored]
+        _require(column.values.shape == table.file_rows.shape == (len(table),), "columns")
+        _require(
+            column.kind == "empty" or (column.values.dtype == object) != (column.kind == "number"),
+            "kinds and values",
+        )
+        _require(not marked or _within(marked, len(table)), "marked cells and rows")
+    _check_findings(table.findings, table)
+
+
+def _check_dataset(dataset: Dataset) -> None:
+    classes = len(dataset.endpoint.classes)
+    _require(
+        dataset.X.shape == (len(dataset), len(dataset.descriptors)) and dataset.X.dtype == np.float32,
+        "descriptors",
+    )
+    _require(
+        _shaped((len(dataset),), dataset.y, dataset.rows, dataset.names, dataset.structures, dataset.groups),
+        "compounds",
+    )
+    _require(_within(dataset.rows, len(dataset.table)) and np.isfinite(dataset.y).all(), "compounds and rows")
+    _require(not classes or _within([*dataset.y, dataset.endpoint.positive], classes), "classes")
+    _check_findings(dataset.findings, dataset.table)
+
+
+def _check_run(run: Run) -> None:
+    descriptors, outputs = len(run.dataset.descriptors), len(run.dataset.endpoint.classes) or 1
+    _require(run.method in METHODS, "runs and methods")
+    _require(run.test_set is None or run.test_set.descriptors == run.dataset.descriptors, "the two sets")
+    run.model.check(descriptors, outputs)
+    for part, predictions in run.parts.items():
+        _check_predictions(predictions, len(run.compounds(part)), outputs)
+    _require(_within([split.descriptor for split in run.top_splits], descriptors), "splits and descriptors")
+    if held_out := run.held_out_importance:
+        _require(_within([index for group in held_out.groups for index in group], descriptors), "groups")
+        shares = [held_out.overall, *held_out.leaves.values()]
+        _require(all(_shaped((len(held_out.groups),), it.values, it.spread) for it in shares), "importances")
+    if run.scrambling:
+        _require(_shaped(run.scrambling.scores.shape, run.scrambling.correlations), "scrambled scores")
+    if run.trust:
+        _check_trust(run.trust, run.dataset, outputs)
+
+
+def _check_predictions(it: Predictions, compounds: int, outputs: int) -> None:
+    columns = it.rows, it.observed, it.predicted, it.fold, it.distance, it.in_domain
+    _require(_shaped((len(it),), *columns) and it.scores.shape == (len(it), outputs), "predictions")
+    _require(_within(it.rows, compounds), "predictions and compounds")
+    _require(outputs == 1 or _within([it.observed, it.predicted], outputs), "predictions and classes")
+
+
+def _check_trust(trust: Trust, dataset: Dataset, outputs: int) -> None:
+    domain = trust.domain
+    _require(domain.levels.tolist() == [len(it.levels) for it in dataset.descriptors], "the domain's levels")
+    _require(_shaped(domain.levels.shape, domain.centre, domain.scale), "the domain's scales")
+    _require(
+        domain.reference.ndim == 1 and len(domain.reference) and _within(domain.reference, len(dataset)),
+        "the domain's compounds",
+    )
+    if it := trust.intervals:
+        _require(it.errors.shape == (len(dataset),) and it.weights.shape == (3,), "the intervals' parts")
+    if trust.probabilities:
+        _require(
+            _shaped((outputs,), trust.probabilities.slopes, trust.probabilities.offsets), "probabilities"
+        )
