@@ -1,4 +1,4 @@
-"""A tree's paths as rules: merged into ranges, with thresholds that are short yet select the same compounds."""
+"""A tree's paths as rules, with thresholds that are short yet select the same compounds."""
 
 from __future__ import annotations
 
