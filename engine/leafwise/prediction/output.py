@@ -1,0 +1,47 @@
+"""Predictions as a table: the input columns, then the results."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from leafwise.data.reading import clean_grid
+from leafwise.prediction.predict import Predicted
+from leafwise.tabular import Cell, Grid
+
+
+def result_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
+    """Return the results that apply to this run, by their names in the output file."""
+    label, classes = predicted.label, predicted.run.dataset.endpoint.classes
+    arrays = {"prediction": predicted.value if label is None else label, "probability": predicted.probability}
+    if predicted.probabilities is not None and len(classes) > 2:
+        arrays |= {
+            f"probability of {name}": predicted.probabilities[:, index] for index, name in enumerate(classes)
+        }
+    arrays |= {
+        "lower": predicted.lower,
+        "upper": predicted.upper,
+        "in_domain": predicted.in_domain,
+        "leaf": predicted.leaf,
+    }
+    columns: dict[str, Sequence[Cell]] = {
+        name: np.where(predicted.succeeded, values.astype(object), None).tolist()  # type: ignore[call-overload]
+        for name, values in arrays.items()
+        if values is not None
+    }
+    columns["problem"] = predicted.problem.tolist()
+    if any(predicted.note):
+        columns["note"] = predicted.note.tolist()
+    return columns
+
+
+def result_table(predicted: Predicted) -> Grid:
+    """Return one row for each input row, in order. An input column with a result's name gains " (input)"."""
+    given, results = clean_grid(predicted.table), result_columns(predicted)
+    headers = list(given.headers)
+    for index, name in enumerate(given.headers):
+        if name in results:
+            while name in results or name in headers:
+                name += " (input)"
+            headers[index] = name
+    rows = [(*cells, *added) for cells, *added in zip(given.rows, *results.values(), strict=True)]
+    return Grid("Predictions", [*headers, *results], rows)
