@@ -6,7 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from leafwise.arrays import Floats, Ints, Matrix
+from leafwise.models.checks import require
 from leafwise.models.tree import Tree
 
 
@@ -17,6 +20,21 @@ class Importances:
     values: Floats
     #: Standard deviation over seeds or repeats, where there were any.
     spread: Floats | None = None
+
+    @staticmethod
+    def of(amounts: Floats) -> Importances:
+        """Scale amounts, one for each descriptor, to shares."""
+        return Importances(shares(amounts))
+
+    def check(self, descriptors: int) -> None:
+        arrays = [self.values] if self.spread is None else [self.values, self.spread]
+        require(all(it.shape == (descriptors,) and np.isfinite(it).all() for it in arrays), "importances")
+
+
+def shares(amounts: Floats) -> Floats:
+    """Scale the last axis to sum to 1, leaving zeros as they are."""
+    total = amounts.sum(axis=-1, keepdims=True)
+    return amounts / np.where(total > 0, total, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +87,10 @@ class Model(ABC):
 
     def importances(self) -> Importances | None:
         """Return the importances over all compounds. For DT-RF they are those of one global forest."""
+        return None
+
+    def usage(self) -> Importances | None:
+        """Return how often each descriptor is tested as the training compounds pass down a single tree."""
         return None
 
     def leaf_importances(self) -> Mapping[int, Importances]:

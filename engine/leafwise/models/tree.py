@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, dense
+from leafwise.models.checks import require, within
 
 
 @dataclass(frozen=True)
@@ -92,3 +93,21 @@ class Tree:
         for leaf in self.leaves:
             ends[members[leaf]] = leaf
         return ends
+
+    def contributions(self, X: Matrix, output: int) -> Floats:
+        """Credit each step's change of value to the descriptor tested; shape (compounds, descriptors)."""
+        credits = np.zeros(X.shape)
+        steps = self.value[:, output] - self.value[self.parent, output]
+        for rows, edge, step in zip(self.members(X), self.conditions, steps, strict=True):
+            if edge:
+                credits[rows, edge.descriptor] += step
+        return credits
+
+    def check(self, descriptors: int, outputs: int) -> None:
+        """Raise ValueError unless this is one tree, with a test of a known descriptor on every edge."""
+        nodes = len(self.conditions)
+        require(nodes and self.parent.shape == (nodes,), "a tree's nodes")
+        require(self.value.shape == (nodes, outputs) and np.isfinite(self.value).all(), "a tree's values")
+        require(self.parent[0] == -1 and within(self.parent[1:], np.arange(1, nodes)), "a tree's branches")
+        require(self.conditions[0] is None, "a tree's tests")
+        require(all(it and 0 <= it.descriptor < descriptors for it in self.conditions[1:]), "a tree's tests")

@@ -4,6 +4,9 @@ from leafwise.data.dataset import Dataset, Descriptor, Endpoint
 from leafwise.data.setup import RowFilter, Setup
 from leafwise.data.table import Column, Finding, ReadOptions, Table
 from leafwise.models.base import Importances, Member
+from leafwise.models.encoding import Encoder
+from leafwise.models.forest import Forest, SingleTree
+from leafwise.models.packed import PackedTrees
 from leafwise.models.tree import Condition, Tree
 from leafwise.project.state import Project
 from leafwise.validation.calibration import Intervals, Probabilities
@@ -40,4 +43,8 @@ PARTS: dict[str, type] = {
     "condition": Condition,
     "importances": Importances,
     "member": Member,
+    "encoder": Encoder,
+    "packed-trees": PackedTrees,
+    "forest": Forest,
+    "single-tree": SingleTree,
 }
