@@ -10,6 +10,7 @@ from leafwise.arrays import Floats, Ints, Matrix
 from leafwise.data.setup import Task
 from leafwise.folds import deal_folds, splits
 from leafwise.models.base import Model
+from leafwise.models.tree import Tree
 from leafwise.progress import SILENT, Progress
 
 #: Parameter values by name: bool, int, float, str, or None for "automatic".
@@ -101,3 +102,5 @@ class Method:
     family: str = ""
     #: Says, before starting, why the method cannot cope with a sample; None if it can.
     refusal: Callable[[Sample], str | None] | None = None
+    #: Fits the method around a tree that was shaped by hand; None if its tree cannot be edited.
+    fit_leaves: Callable[[Sample, Settings, Fitting, Tree], Fit] | None = None

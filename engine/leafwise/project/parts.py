@@ -1,11 +1,15 @@
 """The fixed list of what a project file may hold. The names and the parts' field names are the format."""
 
 from leafwise.data.dataset import Dataset, Descriptor, Endpoint
+from leafwise.data.endpoint import EndpointRule
+from leafwise.data.recipe import OwnColumn, Recipe, StructureColumn
 from leafwise.data.setup import RowFilter, Setup
 from leafwise.data.table import Column, Finding, ReadOptions, Table
 from leafwise.models.base import Importances, Member
+from leafwise.models.costs import CostSensitive
 from leafwise.models.encoding import Encoder
 from leafwise.models.forest import Forest, SingleTree
+from leafwise.models.leaves import LeafModels
 from leafwise.models.packed import PackedTrees
 from leafwise.models.tree import Condition, Tree
 from leafwise.project.state import Project
@@ -27,6 +31,10 @@ PARTS: dict[str, type] = {
     "dataset": Dataset,
     "descriptor": Descriptor,
     "endpoint": Endpoint,
+    "recipe": Recipe,
+    "endpoint-rule": EndpointRule,
+    "own-column": OwnColumn,
+    "structure-column": StructureColumn,
     # Runs
     "run": Run,
     "plan": Plan,
@@ -46,5 +54,7 @@ PARTS: dict[str, type] = {
     "encoder": Encoder,
     "packed-trees": PackedTrees,
     "forest": Forest,
+    "leaf-models": LeafModels,
+    "cost-sensitive": CostSensitive,
     "single-tree": SingleTree,
 }

@@ -1,0 +1,164 @@
+"""The one bagging loop behind every forest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from leafwise.arrays import Floats, Ints, Matrix
+from leafwise.methods.base import Fit, Fitting, Sample
+from leafwise.methods.growing import Targets, grow_tree, random_state, split_gains, varying_columns
+from leafwise.models.base import Importances, shares
+from leafwise.models.encoding import Encoder, fit_encoder
+from leafwise.models.forest import Forest, as_scores
+from leafwise.models.packed import PackedTrees
+
+#: Trees that share one random stream. Threads take whole batches, so their number changes nothing.
+_BATCH = 10
+
+#: Gives each row's weight in one tree.
+Draw: TypeAlias = Callable[[np.random.RandomState], Floats]
+
+
+@dataclass(frozen=True)
+class Bagging:
+    """How a forest's trees are grown."""
+
+    trees: int
+    #: The share of the columns tried at each split. None is a third, or for classes the square root.
+    fraction: float | None = None
+    min_leaf: int = 1
+    #: Cut each column at a random value, as ExtraTrees do.
+    random_cuts: bool = False
+    draw: Literal["bootstrap", "balanced", "all"] = "bootstrap"
+
+    def columns_tried(self, columns: int, classes: int) -> int:
+        automatic = columns**0.5 if classes else columns / 3
+        return max(1, round(automatic if self.fraction is None else self.fraction * columns))
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    """Grown trees, with what was measured on the way."""
+
+    trees: PackedTrees
+    #: Shape (trees, descriptors): the impurity that each removed. None in a validation fold.
+    gains: Floats | None
+    #: As `PackedTrees.total` gives them, from the trees that saw none of a row's group; NaN where none.
+    out_of_bag: Floats | None
+
+    def importances(self) -> Importances | None:
+        """Return the trees' mean shares, and how much that mean varies from seed to seed.
+
+        The trees are independent, so the spread over seeds is their standard error: no refit is needed.
+        """
+        if self.gains is None:
+            return None
+        split = shares(self.gains[self.gains.any(axis=1)])
+        if not len(split):
+            return Importances(np.zeros(split.shape[1]))
+        spread = split.std(axis=0, ddof=1) / np.sqrt(len(split)) if len(split) > 1 else None
+        return Importances(split.mean(axis=0), spread)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """A sample as trees are grown on it."""
+
+    encoder: Encoder
+    Z: Matrix
+    targets: Targets
+    groups: Ints
+    classes: int
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    @staticmethod
+    def of(sample: Sample) -> Encoded:
+        encoder = fit_encoder(sample.X, sample.levels)
+        return Encoded(
+            encoder, encoder.transform(sample.X), Targets.of(sample), sample.groups, sample.classes
+        )
+
+    def take(self, rows: Ints) -> Encoded:
+        return Encoded(self.encoder, self.Z[rows], self.targets.take(rows), self.groups[rows], self.classes)
+
+
+def grow_forest(sample: Sample, bagging: Bagging, fitting: Fitting) -> Fit:
+    """Fit one forest on the whole sample."""
+    encoded = Encoded.of(sample)
+    draw = _balanced(sample.y) if bagging.draw == "balanced" else None
+    bag = grow_bag(encoded, bagging, fitting, draw=draw)
+    out_of_bag = None if bag.out_of_bag is None else as_scores(bag.out_of_bag, sample.outputs)
+    return Fit(Forest(encoded.encoder, bag.trees, sample.outputs, bag.importances()), out_of_bag=out_of_bag)
+
+
+def grow_bag(
+    encoded: Encoded, bagging: Bagging, fitting: Fitting, stream: int = 0, draw: Draw | None = None
+) -> Bag:
+    """Grow the trees. Forests of one fit that differ in ``stream`` are seeded independently."""
+    Z, columns = varying_columns(encoded.Z)
+    targets, encoder = encoded.targets, encoded.encoder
+    draw = draw or (_bootstrap(len(encoded)) if bagging.draw == "bootstrap" else None)
+    options = {
+        "max_features": bagging.columns_tried(len(columns), encoded.classes),
+        "min_samples_leaf": bagging.min_leaf,
+        "splitter": "random" if bagging.random_cuts else "best",
+    }
+
+    def grow_batch(first: int) -> list[tuple[PackedTrees, Floats | None, Ints | None]]:
+        random = random_state(fitting.seed, stream, first)
+        batch = []
+        for _ in range(min(_BATCH, bagging.trees - first)):
+            fitting.progress.check()
+            weights = draw(random) if draw else None
+            grown = grow_tree(Z, targets.values, weights, random, **options)
+            tree, gains, unseen = PackedTrees.of(grown, columns=columns), None, None
+            if fitting.only_for is None:
+                gains = np.bincount(encoder.source[tree.column], split_gains(grown), len(encoder.levels))
+            if fitting.out_of_bag and weights is not None:
+                unseen = np.flatnonzero(~np.isin(encoded.groups, encoded.groups[weights > 0]))
+            batch.append((tree, gains, unseen))
+        return batch
+
+    grown = []
+    with ThreadPoolExecutor(fitting.threads) as pool:
+        for batch in (pool.map if fitting.threads > 1 else map)(grow_batch, range(0, bagging.trees, _BATCH)):
+            grown += batch
+            fitting.progress.report(len(grown) / bagging.trees)
+    trees, gains, unseen = zip(*grown, strict=True)
+    return Bag(
+        PackedTrees.join(trees, targets.offset, targets.scale),
+        None if gains[0] is None else np.array(gains),
+        None if unseen[0] is None else _out_of_bag(encoded, trees, unseen),
+    )
+
+
+def _out_of_bag(encoded: Encoded, trees: tuple[PackedTrees, ...], unseen: tuple[Ints, ...]) -> Floats:
+    targets = encoded.targets
+    sums, counts = np.zeros(targets.values.shape), np.zeros((len(encoded), 1))
+    for tree, rows in zip(trees, unseen, strict=True):
+        sums[rows] += tree.total(encoded.Z[rows])
+        counts[rows] += 1
+    return targets.offset + targets.scale * sums / np.where(counts, counts, np.nan)
+
+
+def _bootstrap(count: int) -> Draw:
+    return lambda random: np.bincount(random.randint(0, count, count), minlength=count).astype(float)
+
+
+def _balanced(y: Floats) -> Draw:
+    """Draw as many from every class as the smallest has, but no fewer than 10: rarer ones are repeated."""
+    members = [np.flatnonzero(y == label) for label in np.unique(y)]
+    each = max(min(map(len, members)), 10)
+
+    def draw(random: np.random.RandomState) -> Floats:
+        rows = np.concatenate([random.choice(rows, each) for rows in members])
+        return np.bincount(rows, minlength=len(y)).astype(float)
+
+    return draw
