@@ -57,7 +57,7 @@ def global_importances(encoded: Encoded, bagging: Bagging, fitting: Fitting) -> 
 DT_RF = Method(
     key="dt-rf",
     title="DT-RF",
-    summary="A readable tree sorts the compounds into leaves, and a random forest in each leaf predicts them.",
+    summary="A readable tree sorts compounds into leaves, and a random forest in each leaf predicts them.",
     citation=(
         "Constructing Regression Models with High Prediction Accuracy and Interpretability Based on "
         "Decision Tree and Random Forests."

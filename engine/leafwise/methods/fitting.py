@@ -29,7 +29,7 @@ COMMON_PARAMETERS = (
     Parameter(
         "screening",
         "Screen descriptors",
-        "Inside each fold, drop descriptors that are constant, repeat another, or seem unrelated to the endpoint.",
+        "In each fold, drop descriptors that are constant, repeat another or seem unrelated to the endpoint.",
         "bool",
         False,
     ),
@@ -72,7 +72,7 @@ def _with_costs(model: Model, sample: Sample, settings: Settings) -> Model:
 def _screened(
     sample: Sample, settings: Settings, fitting: Fitting, keep: set[int] | None = None
 ) -> tuple[Sample, Fitting, Settings]:
-    """Blank the descriptors that screening drops. No model uses a constant one, so all still take any ``X``."""
+    """Blank the descriptors that screening drops. Models ignore constant ones, so they take any ``X``."""
     if not settings.get("screening"):
         return sample, fitting, {}
     from leafwise.data.screening import screen

@@ -44,18 +44,20 @@ EXTRA_TREES = Method(
     key="extra-trees",
     title="ExtraTrees",
     summary="Averages many deep trees that cut descriptors at random values, which smooths the predictions.",
-    citation="P. Geurts, D. Ernst and L. Wehenkel, Extremely randomized trees, Machine Learning 63, 3–42 (2006).",
+    citation=(
+        "P. Geurts, D. Ernst and L. Wehenkel, Extremely randomized trees, Machine Learning 63, 3–42 (2006)."
+    ),
     fit=partial(_fit, Bagging(0, random_cuts=True, draw="all")),
     parameters=(TREES, DESCRIPTOR_FRACTION, _MIN_LEAF),
 )
 BALANCED_RT = Method(
     key="balanced-rt",
     title="Balanced random trees",
-    summary="A forest whose trees each see as many compounds of every class, so a rare class is not overlooked.",
+    summary="A forest whose trees see equal numbers from every class, so a rare class is not overlooked.",
     citation=(
         "A. M. Elsayad, A. M. Nassef, M. Al-Dhaifallah and K. A. Elsayad, Classification of Biodegradable "
         "Substances Using Balanced Random Trees and Boosted C5.0 Decision Trees, "
-        "Int. J. Environ. Res. Public Health (2020)."
+        "Int. J. Environ. Res. Public Health 17, 9322 (2020)."
     ),
     fit=partial(_fit, Bagging(0, draw="balanced")),
     parameters=(TREES, DESCRIPTOR_FRACTION, _MIN_LEAF),

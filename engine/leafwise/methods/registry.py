@@ -9,6 +9,7 @@ import numpy as np
 from leafwise.data.setup import Task
 from leafwise.errors import InputError
 from leafwise.methods.base import Method, Parameter, Settings
+from leafwise.methods.cart import CART
 from leafwise.methods.dt_rf import DT_RF
 from leafwise.methods.fitting import COMMON_PARAMETERS
 from leafwise.methods.forests import BALANCED_RT, EXTRA_TREES, RANDOM_FOREST
@@ -18,6 +19,7 @@ METHODS: dict[str, Method] = {
     method.key: method
     for method in (
         DT_RF,
+        CART,
         RANDOM_FOREST,
         EXTRA_TREES,
         BALANCED_RT,
@@ -44,7 +46,7 @@ def resolve_settings(method: Method, task: Task, given: Settings) -> Settings:
     for name in given:
         if name not in parameters:
             raise InputError(
-                f"{method.title} has no setting named “{name}” for {task}. Choose from {', '.join(parameters)}."
+                f"{method.title} has no setting “{name}” for {task}. Choose from {', '.join(parameters)}."
             )
     return {name: _read(it, given[name]) if name in given else it.default for name, it in parameters.items()}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -179,22 +180,26 @@ class PackedTrees:
             yield walkers, above, nodes
 
     def _compiled(self, index: int, width: int) -> tuple[Any, Floats]:
-        """Return one tree as scikit-learn's compiled structure, which has no public constructor."""
-        from sklearn.tree._tree import NODE_DTYPE
-        from sklearn.tree._tree import Tree as Compiled
-
+        """Return one tree as scikit-learn's compiled structure, built as unpickling would build it."""
+        kind, arguments, state = _stump(width).__reduce__()
         part = self._nodes(index)
         jump = self.jump[part].astype(np.int64)
         count = len(jump)
-        nodes = np.zeros(count, dtype=NODE_DTYPE)
+        nodes = np.zeros(count, dtype=state["nodes"].dtype)
         nodes["left_child"] = np.where(jump, np.arange(1, count + 1), -1)
         nodes["right_child"] = np.where(jump, np.arange(count) + jump, -1)
         nodes["feature"], nodes["threshold"] = self.column[part], self.threshold[part]
-        tree = Compiled(width, np.ones(1, dtype=np.intp), 1)
-        tree.__setstate__(
-            {"max_depth": count, "node_count": count, "nodes": nodes, "values": np.zeros((count, 1, 1))}
-        )
+        tree = kind(*arguments)
+        tree.__setstate__({**state, "node_count": count, "nodes": nodes, "values": np.zeros((count, 1, 1))})
         return tree, self.value[part]
+
+
+@lru_cache(maxsize=4)
+def _stump(width: int) -> Any:
+    """Return a compiled tree to copy the form of: its constructor differs between scikit-learn's releases."""
+    from sklearn.tree import DecisionTreeRegressor
+
+    return DecisionTreeRegressor().fit(np.zeros((1, width)), [0]).tree_
 
 
 def _blocks(count: int, size: int) -> list[slice]:
