@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from leafwise.arrays import Floats, Ints, Matrix, Texts
-from leafwise.data.setup import Setup, Task
+import numpy as np
+from scipy import sparse
+
+from leafwise.arrays import Bools, Floats, Ints, Matrix, Texts
+from leafwise.data.setup import Role, Setup, Source, Task
 from leafwise.data.table import Finding, Table
 
 if TYPE_CHECKING:
@@ -57,12 +63,32 @@ class Dataset:
     rows: Ints
     #: A label for each compound: its name, or failing that its structure or row number.
     names: Texts
-    #: SMILES or formulas of the first structure column; "" where there is none.
+    #: SMILES or formulas of the main structure column; "" where there is none.
     structures: Texts
     #: Identical compounds share a number.
     groups: Ints
     #: From the data checks. Those from reading the file are in ``table.findings``.
     findings: tuple[Finding, ...] = ()
+    #: Every column's role as finally used, after the checks.
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    source: Source = "own"
+    #: Whether the table has both structures and columns that could be descriptors, so ``source`` is a choice.
+    has_both: bool = False
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of everything that training sees."""
+        digest = hashlib.sha256(repr((self.descriptors, self.endpoint)).encode())
+        X = (self.X.data, self.X.indices, self.X.indptr) if sparse.issparse(self.X) else (self.X,)
+        for array in (*X, self.y, self.rows, self.groups):
+            # The width of an index differs between systems.
+            digest.update(np.ascontiguousarray(array, np.int64 if array.dtype.kind in "iu" else None).data)
+        return digest.hexdigest()[:16]
+
+    def take(self, rows: Ints | Bools) -> Dataset:
+        """Return some of the compounds, by position or mask."""
+        per_compound = ("X", "y", "rows", "names", "structures", "groups")
+        return replace(self, **{name: getattr(self, name)[rows] for name in per_compound})

@@ -4,9 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from leafwise.descriptors.batch import DescriptorSet
+
 Task = Literal["regression", "classification"]
 #: A "structure" column holds SMILES or formulas; a "split" column marks training and test rows.
 Role = Literal["endpoint", "descriptor", "structure", "identifier", "split", "ignored"]
+#: Where descriptors come from: the table's own columns, those and its structures, or its structures alone.
+Source = Literal["own", "both", "structures"]
+#: Use a censored cell's bound (and a range's middle), or treat the cell as missing.
+Censoring = Literal["bound", "missing"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +34,13 @@ class Setup:
     #: Only the roles that the user has set. They outrank every guess and check.
     roles: Mapping[str, Role] = field(default_factory=dict)
     #: Where descriptors come from when the table has both structures and descriptors of its own.
-    source: Literal["own", "both", "structures"] | None = None
-    descriptor_set: Literal["interpretable", "all", "mesogen"] = "interpretable"
-    #: Use a censored cell's bound (and a range's middle), or treat the cell as missing.
-    censored: Literal["bound", "missing"] = "bound"
+    source: Source | None = None
+    descriptor_set: DescriptorSet = "interpretable"
+    #: Describe a salt's parent compound, in place of everything that its SMILES holds.
+    strip_salts: bool = False
+    censored: Censoring = "bound"
+    #: Take an outlying -999 or 9999 as a measurement, in place of a code for "missing".
+    keep_codes: bool = False
     excluded_rows: tuple[int, ...] = ()
     filters: tuple[RowFilter, ...] = ()
     log_endpoint: bool = False

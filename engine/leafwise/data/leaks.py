@@ -1,0 +1,119 @@
+"""Finding a column that, alone, all but gives the endpoint away."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from leafwise.arrays import Floats, Ints
+
+#: The AUC or R² from which a column is set aside.
+GIVES_AWAY = 0.97
+#: The accepted chance that any honest column of a table reaches that by luck.
+_FALSE_ALARM = 0.01
+_MOST_ROWS = 4000
+_MOST_BINS = 32
+
+
+class Leak(NamedTuple):
+    score: float
+    #: Whether it is enough to know where the column is blank.
+    by_missing: bool
+
+
+class LeakCheck:
+    """Scores columns against one endpoint.
+
+    Two scores are tried. Ranks need no fitting, and catch any rising or falling function of the endpoint.
+    Means within bins of the column, with each row left out in turn, catch categories and other shapes.
+    """
+
+    def __init__(self, y: Floats, is_classes: bool, groups: Ints, columns: int) -> None:
+        # Copies of a row would predict each other, and would pass for more evidence than they are.
+        _, rows = np.unique(np.column_stack([groups, y]), axis=0, return_index=True)
+        rows = np.random.default_rng(0).permutation(rows)
+        if is_classes:
+            each = np.unique(y)
+            rows = np.concatenate([rows[y[rows] == label][: _MOST_ROWS // len(each)] for label in each])
+        self._rows = rows[:_MOST_ROWS]
+        self._y = y[self._rows].astype(int) if is_classes else y[self._rows]
+        self._y_ranks = _ranks(self._y)
+        self._is_classes = is_classes
+        self._log_limit = math.log(_FALSE_ALARM / max(columns, 1))
+
+    def leak(self, values: Floats, is_categorical: bool) -> Leak | None:
+        """Return the leak in a column, given its value in every row, or None if it is honest."""
+        x = values[self._rows]
+        known = ~np.isnan(x)
+        count = int(known.sum())
+        if 0 < count < len(x) and (score := self._by_bins(known.astype(int), self._y)):
+            return Leak(score, True)
+        if count < min(20, len(x) / 2) or x[known].min() == x[known].max():
+            return None
+        x, y = x[known], self._y[known]
+        if is_categorical:
+            score = self._by_bins(x.astype(int), y)
+        else:
+            ranks = _ranks(x)
+            bins = (ranks * min(max(count // 8, 2), _MOST_BINS) / count).astype(int)
+            score = self._by_ranks(ranks, y) or self._by_bins(bins, y)
+        return Leak(score, False) if score else None
+
+    def _by_ranks(self, ranks: Floats, y: Floats) -> float:
+        if self._is_classes:
+            _, level = np.unique(ranks, return_inverse=True)
+            table = _cross_table(level, y)
+            below = table.cumsum(axis=0) - table / 2
+            wins, pairs = table.T @ below, np.outer(table.sum(axis=0), table.sum(axis=0))
+            upper = np.triu_indices(len(pairs), 1)
+            return self._trusted(np.maximum(wins, pairs - wins)[upper].sum(), pairs[upper].sum(), y)
+        a, b = ranks - ranks.mean(), self._y_ranks if len(y) == len(self._y) else _ranks(y)
+        b = b - b.mean()
+        return self._trusted((a @ b) ** 2, (a @ a) * (b @ b), y)
+
+    def _by_bins(self, bins: Ints, y: Floats) -> float:
+        if self._is_classes:
+            table = _cross_table(bins, y)
+            sizes = table.sum(axis=1, keepdims=True)
+            others, prior = sizes - table, table.sum(axis=0) / len(y)
+            # A row's score is its class's share among the other rows of its bin, drawn a little to the prior.
+            inside, outside = ((table - own + prior) / np.maximum(sizes, 1) for own in (1, 0))
+            order = (inside[:, None] > outside) + (inside[:, None] == outside) / 2
+            wins = np.einsum("ic,jc,ijc->", table, others, order)
+            return self._trusted(wins, table.sum(axis=0) @ others.sum(axis=0), y)
+        y = y - y.mean()
+        rest = np.bincount(bins)[bins] - 1
+        predicted = (np.bincount(bins, y)[bins] - y) / np.maximum(rest, 1)
+        return self._trusted(y @ y - (y - predicted) @ (y - predicted), y @ y, y)
+
+    def _trusted(self, part: float, whole: float, y: Floats) -> float:
+        """Return the score ``part / whole`` if it is high enough and beyond luck, and otherwise 0."""
+        if whole <= 0 or part / whole < GIVES_AWAY:
+            return 0.0
+        score = min(float(part / whole), 1.0)
+        n, commonest = len(y), int(np.unique(y, return_counts=True)[1].max())
+        # No order of the rows is rarer than one of the ways to place those that differ from the commonest.
+        log_orders = math.lgamma(n + 1) - math.lgamma(commonest + 1)
+        if self._is_classes:
+            log_orders -= math.lgamma(n - commonest + 1)
+            pairs = commonest * (n - commonest)
+            # Orders with at most u wrong pairs number less than exp(π√(2u/3)), as partitions do.
+            by_counting = math.pi * math.sqrt(2 * (1 - score) * pairs / 3) - log_orders
+            log_chance = min(by_counting, -6 * (score - 0.5) ** 2 * pairs / (n + 1))
+        else:
+            log_chance = max((n - 2) / 2 * math.log(max(1 - score, 1e-300)), -log_orders)
+            if commonest > n / 2:
+                log_chance = max(log_chance, math.lgamma(n - commonest + 1) - log_orders)
+        return score if log_chance + math.log(2) < self._log_limit else 0.0
+
+
+def _ranks(values: Floats) -> Floats:
+    """Return ranks from 0, with ties at their mean."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts + 1) / 2)[level]
+
+
+def _cross_table(bins: Ints, y: Floats) -> Floats:
+    classes = int(y.max()) + 1
+    counts = np.bincount(bins * classes + y.astype(int), minlength=(int(bins.max()) + 1) * classes)
+    return counts.reshape(-1, classes).astype(float)
