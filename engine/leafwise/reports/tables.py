@@ -9,7 +9,7 @@ import numpy as np
 from leafwise.arrays import Floats
 from leafwise.explain.nodes import ranked, summarise_leaves
 from leafwise.methods.registry import METHODS, parameters_of
-from leafwise.tabular import Cell, Grid
+from leafwise.tabular import Cell, Grid, format_cell
 from leafwise.validation.comparison import Comparison
 from leafwise.validation.metrics import STATISTICS, confusion, golbraikh_tropsha, headline, score
 from leafwise.validation.permutation import group_label
@@ -128,6 +128,8 @@ def importances_grid(run: Run) -> Grid:
         columns["All compounds"] = overall.values
         if overall.spread is not None:
             columns["SD"] = overall.spread
+    if (usage := run.model.usage()) is not None:
+        columns["Usage"] = usage.values
     if tree is not None:
         for node, local in sorted(run.model.leaf_importances().items()):
             columns[f"Leaf {tree.leaf_numbers[node]}"] = local.values
@@ -201,3 +203,16 @@ def settings_grid(run: Run) -> Grid:
     rows += [["Validation", describe(run.plan)], ["Seed", run.seed], ["Data fingerprint", run.fingerprint]]
     rows += [[f"Version of {name}", version] for name, version in run.versions.items()]
     return Grid("Settings", ["Setting", "Value"], rows)
+
+
+def settings_line(run: Run) -> str:
+    """Return a run's method, the settings that differ from its defaults, its validation and its seed."""
+    method = METHODS[run.method]
+    changed = (
+        f"{parameter.title}: {format_cell(value) or 'automatic'}"
+        for parameter in parameters_of(method, run.dataset.endpoint.task)
+        if (value := run.settings.get(parameter.name, parameter.default)) != parameter.default
+    )
+    return (
+        f"{method.title}; {'; '.join(changed) or 'default settings'}; {describe(run.plan)}; seed {run.seed}"
+    )

@@ -65,7 +65,7 @@ def with_held_out_importance(run: Run, progress: Progress = SILENT) -> Run:
     rises = np.concatenate(
         list(run_tasks(_rises_in_fold, tasks, progress.part(0.05, 1), "Shuffling descriptors")), axis=2
     )
-    rises /= _targets(run.dataset.y, sample.classes).var(axis=0).sum()
+    rises /= as_scores(run.dataset.y, sample.classes).var(axis=0).sum()
     leaf_of = scopes[-1][np.concatenate(folds)]
     leaves = {int(leaf): _averaged(rises[-1][:, leaf_of == leaf]) for leaf in np.unique(leaf_of)}
     found = HeldOutImportance(groups, _averaged(rises[0]), {} if tree is None else leaves)
@@ -81,11 +81,13 @@ def few_folds(run: Run, sample: Sample) -> list[Ints]:
 
 
 def correlated_groups(sample: Sample, used: Importances | None) -> Groups:
-    """Gather the varying descriptors round those that the model uses most, or that follow the endpoint best."""
+    """Gather the varying descriptors round those that the model uses most, or that follow the endpoint."""
     rows = np.sort(np.random.default_rng(0).permutation(len(sample))[:_ROWS])
     X = dense(sample.X[rows])
     ranks = np.array([_unit_ranks(values) for values in X.T])
-    follows = np.abs(ranks @ np.array([_unit_ranks(y) for y in _targets(sample.y[rows], sample.classes).T]).T)
+    follows = np.abs(
+        ranks @ np.array([_unit_ranks(y) for y in as_scores(sample.y[rows], sample.classes).T]).T
+    )
     order = np.lexsort((-follows.max(axis=1), -used.values if used else np.zeros(len(ranks))))
     varies = ranks.any(axis=1) | (used.values > 0 if used else False)
     left = order[varies[order]]
@@ -142,7 +144,7 @@ def _rises_in_fold(
     if model is None:
         training = sample.take(other_rows(len(sample), rows))
         model = fit_method(METHODS[method], training, settings, Fitting(seed, progress.part(0, 0.3))).model
-    X, targets = dense(sample.X[rows]), _targets(sample.y[rows], sample.classes)
+    X, targets = dense(sample.X[rows]), as_scores(sample.y[rows], sample.classes)
     before = ((model.predict(sample.X[rows]) - targets) ** 2).sum(axis=1)
     givers = donors[:, :, rows]
     takers = np.broadcast_to(np.arange(len(rows)), givers.shape).ravel()
@@ -164,7 +166,8 @@ def _rises_in_fold(
     return rises.reshape(len(groups), *givers.shape).mean(axis=2).swapaxes(0, 1)
 
 
-def _targets(y: Floats, classes: int) -> Floats:
+def as_scores(y: Floats, classes: int) -> Floats:
+    """Return the scores that a perfect model would give, shape (compounds, outputs)."""
     return np.eye(classes)[y.astype(int)] if classes else y[:, None]
 
 

@@ -1,0 +1,124 @@
+"""Virtual screening: drawing candidate compositions, and ranking predicted candidates."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from leafwise.arrays import Bools, Floats, Ints
+from leafwise.data.reading import table_of, with_kind
+from leafwise.data.table import Table
+from leafwise.descriptors.formula import parse_formula
+from leafwise.errors import InputError
+from leafwise.prediction.output import result_columns
+from leafwise.prediction.predict import Predicted
+from leafwise.progress import SILENT, Progress
+from leafwise.tabular import Grid
+from leafwise.validation.run import Run
+
+MAX_CANDIDATES = 1_000_000
+_MAX_ATOMS = 1000
+#: Drawing stops when this many draws in a row bring nothing new: the limits allow few or no more.
+_PATIENCE = 2000
+
+
+def training_elements(run: Run) -> dict[str, int]:
+    """Return how many training compounds hold each element, commonest first; {} unless trained on formulas."""
+    counts: Counter[str] = Counter()
+    if run.dataset.recipe.typed_input == "formula":
+        for formula in set(run.dataset.structures):
+            with suppress(ValueError):
+                counts.update(parse_formula(formula).keys())
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
+def generate_compositions(
+    run: Run,
+    elements: Sequence[str] | None = None,
+    *,
+    required: Sequence[str] = (),
+    kinds: tuple[int, int] = (4, 6),
+    atoms: tuple[int, int] = (6, 10),
+    count: int = 10_000,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Table:
+    """Return up to ``count`` random formulas of distinct composition, ready for `predict_table`.
+
+    Each has ``kinds`` different elements, all the ``required`` among them, and ``atoms`` whole atoms.
+    The elements are by default those of the training set. Nothing checks that a compound could exist.
+    """
+    known = training_elements(run)
+    if not known:
+        raise InputError("Compositions need a model trained on formulas alone. Open a library file instead.")
+    required = list(dict.fromkeys(required))
+    free = [each for each in dict.fromkeys(known if elements is None else elements) if each not in required]
+    if unknown := [element for element in (*required, *free) if element not in known]:
+        raise InputError(f"No training compound holds {', '.join(unknown)}. Choose other elements.")
+    fewest, most = max(kinds[0], len(required), 1), min(kinds[1], len(required) + len(free), atoms[1])
+    if fewest > most or atoms[0] > atoms[1]:
+        raise InputError(
+            f"No formula has {kinds[0]} to {kinds[1]} of the chosen elements and {atoms[0]} to {atoms[1]} "
+            "atoms. Choose more elements, or widen the limits."
+        )
+    if not 1 <= count <= MAX_CANDIDATES or atoms[1] > _MAX_ATOMS:
+        raise InputError(f"Ask for 1 to {MAX_CANDIDATES:,} compositions, of at most {_MAX_ATOMS:,} atoms.")
+
+    rng = np.random.default_rng(seed)
+    formulas: dict[str, str] = {}
+    repeats = 0
+    while len(formulas) < count and repeats < _PATIENCE:
+        if len(formulas) % 500 == 0:
+            progress.report(len(formulas) / count, "Drawing compositions")
+        size = int(rng.integers(fewest, most + 1))
+        chosen = sorted([*required, *(free[i] for i in rng.permutation(len(free))[: size - len(required)])])
+        total = int(rng.integers(max(atoms[0], size), atoms[1] + 1))
+        amounts = np.diff([0, *sorted(rng.permutation(total - 1)[: size - 1] + 1), total])
+        # Ba2Cu2O4 has the fractions of BaCuO2, so the model cannot tell them apart.
+        simplest = _formula(chosen, amounts // np.gcd.reduce(amounts))
+        repeats = repeats + 1 if simplest in formulas else 0
+        formulas.setdefault(simplest, _formula(chosen, amounts))
+    name = run.dataset.recipe.needs[0]
+    return with_kind(table_of({name: list(formulas.values())}, "Generated compositions"), [name], "formula")
+
+
+def screened_values(predicted: Predicted) -> Floats:
+    """Return what candidates are ranked by: the prediction, or the probability of the positive class."""
+    return predicted.value if predicted.probability is None else predicted.probability
+
+
+def ranked(
+    predicted: Predicted,
+    wanted: tuple[float, float] | None = None,
+    *,
+    lowest_first: bool = False,
+    inside_only: bool = False,
+) -> Ints:
+    """Return the rows that could be predicted, highest first; with ``wanted``, only those in that range."""
+    values = screened_values(predicted)
+    kept: Bools = predicted.succeeded & (predicted.in_domain | (not inside_only))
+    if wanted is not None:
+        kept &= (values >= wanted[0]) & (values <= wanted[1])
+    rows = np.flatnonzero(kept)
+    return rows[np.argsort(values[rows] * (1 if lowest_first else -1), kind="stable")]
+
+
+def ranked_grid(predicted: Predicted, rows: Ints) -> Grid:
+    """Return the rows that `ranked` chose, each with its prediction, interval, domain and leaf."""
+    columns = {"row": predicted.table.file_rows.tolist()}
+    if label := next((each for each in predicted.table.columns if each.kind == "text"), None):
+        columns["name"] = label.values.tolist()
+    if any(predicted.structures):
+        columns["structure"] = predicted.structures.tolist()
+    columns |= result_columns(predicted)
+    del columns["problem"]
+    lines = [[rank, *(cells[row] for cells in columns.values())] for rank, row in enumerate(rows.tolist(), 1)]
+    return Grid("Ranked candidates", ["rank", *columns], lines)
+
+
+def _formula(elements: Sequence[str], amounts: Ints) -> str:
+    pairs = zip(elements, amounts.tolist(), strict=True)
+    return "".join(f"{element}{amount if amount > 1 else ''}" for element, amount in pairs)

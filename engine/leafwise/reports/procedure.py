@@ -1,0 +1,149 @@
+"""The methods paragraph: what was done, in the past tense, with numbered citations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from leafwise.data.dataset import Dataset
+from leafwise.data.filters import describe_filter
+from leafwise.data.wording import counted
+from leafwise.methods.registry import METHODS, parameters_of
+from leafwise.reports.summary import HAND_EDITED
+from leafwise.reports.wording import describe_descriptors, listed, sentences, structure_kinds
+from leafwise.tabular import Cell
+from leafwise.validation.domain import COVERED, NEIGHBOURS
+from leafwise.validation.plan import describe
+from leafwise.validation.run import Run
+
+_RDKIT = "RDKit: open-source cheminformatics. https://www.rdkit.org"
+_SCIKIT_LEARN = "scikit-learn: machine learning in Python. https://scikit-learn.org"
+OECD_PRINCIPLES = (
+    "OECD principles for the validation of (Q)SAR models. "
+    "https://www.oecd.org/chemicalsafety/risk-assessment/37849783.pdf"
+)
+
+
+@dataclass
+class Bibliography:
+    """Numbers references in the order in which they are first cited."""
+
+    references: list[str] = field(default_factory=list)
+
+    def cite(self, citation: str) -> str:
+        """Return " [1, 2]" for a citation of one reference a line; "" for an empty one."""
+        cited = list(filter(None, citation.splitlines()))
+        self.references += [each for each in cited if each not in self.references]
+        numbers = sorted(self.references.index(each) + 1 for each in cited)
+        return f" {numbers}" if numbers else ""
+
+
+def methods_paragraph(run: Run, runs: Sequence[Run], bibliography: Bibliography) -> str:
+    """Describe the run, and name the other methods that were trained on the same data and folds."""
+    circumstances = run.fingerprint, run.plan, run.seed
+    alike = (other.method for other in runs if (other.fingerprint, other.plan, other.seed) == circumstances)
+    data = sentences(
+        describe_data(run), describe_preparation(run.dataset), describe_origin(run, bibliography)
+    )
+    model = describe_algorithm(run, bibliography)
+    others = [METHODS[key] for key in dict.fromkeys(alike) if key != run.method]
+    compared = listed((method.title + bibliography.cite(method.citation) for method in others), len(METHODS))
+    return sentences(
+        data,
+        model,
+        describe_validation(run),
+        f"The model was compared, on the same compounds, with {compared}." if compared else "",
+        describe_domain(run),
+        describe_calibration(run),
+        f"Calculations used Leafwise {run.versions.get('Leafwise', '')} with scikit-learn "
+        f"{run.versions.get('scikit-learn', '')}{bibliography.cite(_SCIKIT_LEARN)} and the random seed {run.seed}.",
+    )
+
+
+def describe_data(run: Run) -> str:
+    endpoint = run.dataset.endpoint
+    text = (
+        f"A {endpoint.task} model of {endpoint.name} was built from {counted(len(run.dataset), 'compound')}"
+    )
+    if endpoint.classes:
+        text += f", with {endpoint.classes[endpoint.positive]} as the positive class"
+    return text + "."
+
+
+def describe_preparation(dataset: Dataset) -> str:
+    """Say what the user did to the table; "" if nothing."""
+    setup = dataset.setup
+    kept = listed(map(describe_filter, setup.filters))
+    return sentences(
+        f"Only rows with {kept} were kept." if kept else "",
+        f"The user excluded {counted(len(setup.excluded_rows), 'row')}." if setup.excluded_rows else "",
+        "The endpoint's decimal logarithm was taken." if setup.log_endpoint else "",
+        "" if setup.class_threshold is None else f"It was cut into two classes at {setup.class_threshold:g}.",
+    )
+
+
+def describe_origin(run: Run, bibliography: Bibliography) -> str:
+    kinds, how = structure_kinds(run.dataset), []
+    if "smiles" in kinds:
+        how.append(f"RDKit {run.versions.get('rdkit', '')}{bibliography.cite(_RDKIT)}")
+    if "formula" in kinds:
+        how.append("atomic fractions, their pairwise products and the average atomic weight")
+    text = f"Each compound was described by {describe_descriptors(run.dataset)}"
+    return f"{text}, using {listed(how)}." if how else f"{text}."
+
+
+def describe_algorithm(run: Run, bibliography: Bibliography) -> str:
+    method = METHODS[run.method]
+    given = [
+        (parameter.title, run.settings.get(parameter.name))
+        for parameter in parameters_of(method, run.dataset.endpoint.task)
+        if parameter in method.parameters or run.settings.get(parameter.name) != parameter.default
+    ]
+    values = {title: value for title, value in (*given, *run.chosen.items()) if value is not None}
+    settings = "; ".join(f"{_uncapitalised(title)} = {_value(value)}" for title, value in values.items())
+    return sentences(
+        f"The method was {method.title}{bibliography.cite(method.citation)}: {_uncapitalised(method.summary)}",
+        f"The final model had these settings: {settings}." if settings else "",
+        HAND_EDITED * run.hand_edited,
+    )
+
+
+def describe_validation(run: Run) -> str:
+    text = "No cross-validation was carried out."
+    if run.validation is not None:
+        text = (
+            f"Predictive ability was estimated by {describe(replace(run.plan, split_column=''))}; every step of "
+            "fitting, including any screening and tuning, was repeated without the held-out compounds."
+        )
+    if run.test_set is not None:
+        text += f" The final model was applied to a separate test set of {counted(len(run.test_set), 'compound')}."
+    return text
+
+
+def describe_domain(run: Run) -> str:
+    if run.trust is None:
+        return ""
+    return (
+        f"A compound was considered inside the applicability domain if its mean Euclidean distance to its "
+        f"{NEIGHBOURS} nearest training compounds, on scaled descriptors, was within the {COVERED * 100:.0f}th "
+        "percentile of that distance in the training set."
+    )
+
+
+def describe_calibration(run: Run) -> str:
+    if run.trust is None or run.trust.basis == "none":
+        return ""
+    source = "held-out" if run.trust.basis == "validation" else "out-of-bag"
+    if run.dataset.endpoint.classes:
+        return f"Class probabilities were calibrated on {source} predictions by Platt scaling."
+    return f"Conformal 90% prediction intervals were calibrated on {source} residuals."
+
+
+def _value(value: Cell) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def _uncapitalised(text: str) -> str:
+    return text[0].lower() + text[1:] if text[1:2].islower() or text.startswith("A ") else text

@@ -1,0 +1,87 @@
+"""One page on one prediction: the value, how far to trust it, why, and the nearest known compounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from leafwise.data.wording import counted
+from leafwise.explain.compound import Explanation, explain_compound
+from leafwise.explain.nodes import summarise_nodes
+from leafwise.figures.explanations import waterfall_figure
+from leafwise.figures.structures import nearest_figure
+from leafwise.methods.registry import METHODS
+from leafwise.prediction.predict import Predicted, nearest
+from leafwise.reports.document import Block, Field, Form, Paragraph
+from leafwise.reports.sections import illustrated
+from leafwise.reports.summary import how_well
+from leafwise.reports.wording import amount, number, percent, sentences
+
+
+def prediction_blocks(predicted: Predicted, row: int) -> Iterator[Block]:
+    run, X = predicted.run, predicted.X[[row]]
+    explanation = explain_compound(run, X)
+    method = f"{METHODS[run.method].title}, trained on {counted(len(run.dataset), 'compound')}"
+    fields = {
+        "Compound": _compound(predicted, row),
+        "Prediction": _prediction(predicted, row),
+        "Measured": _measured(predicted, row),
+        "Applicability domain": _domain(predicted, row),
+        "Leaf": _leaf(predicted, explanation),
+        "Note": predicted.note[row],
+        "Model": f"{method} (Leafwise {run.versions.get('Leafwise', '')}, seed {run.seed}). {how_well(run)}",
+    }
+    yield Form(tuple(Field(label, text) for label, text in fields.items() if text))
+    yield from illustrated(waterfall_figure(run, explanation, top=7))
+    rows, distances = nearest(run, X)
+    yield from illustrated(nearest_figure(run, rows, distances))
+    yield Paragraph(
+        "This is a prediction, not a measurement. The page claims no conformity with any regulatory format.",
+        style="note",
+    )
+
+
+def _compound(predicted: Predicted, row: int) -> str:
+    table, needs = predicted.table, predicted.run.dataset.recipe.needs
+    names = [each.values[row] for each in table.columns if each.kind == "text" and each.name not in needs]
+    structures = [each.values[row] for each in table.columns if each.kind in ("smiles", "formula")]
+    known = dict.fromkeys(filter(None, [*names[:1], predicted.structures[row], *structures[:2]]))
+    return " · ".join(known) or f"Row {table.file_rows[row]} of {table.name}"
+
+
+def _prediction(predicted: Predicted, row: int) -> str:
+    endpoint, value, trust = predicted.run.dataset.endpoint, predicted.value[row], predicted.run.trust
+    if predicted.probabilities is not None:
+        shown = endpoint.positive if len(endpoint.classes) == 2 else int(value)
+        kind = "calibrated" if trust and trust.probabilities else "uncalibrated"
+        chance = percent(predicted.probabilities[row, shown])
+        return f"{endpoint.classes[int(value)]}; the {kind} probability of {endpoint.classes[shown]} is {chance}."
+    if predicted.lower is None or predicted.upper is None:
+        return f"{amount(value, endpoint)}. This model gives no interval."
+    interval = f"{number(predicted.lower[row])} to {amount(predicted.upper[row], endpoint)}"
+    return f"{amount(value, endpoint)}, with a 90% interval of {interval}."
+
+
+def _measured(predicted: Predicted, row: int) -> str:
+    if predicted.observed is None or not np.isfinite(value := predicted.observed[row]):
+        return ""
+    endpoint = predicted.run.dataset.endpoint
+    return endpoint.classes[int(value)] if endpoint.classes else amount(value, endpoint)
+
+
+def _domain(predicted: Predicted, row: int) -> str:
+    trust = predicted.run.trust
+    verdict = "Inside." if predicted.in_domain[row] else "Outside: do not rely on this prediction."
+    limit = f", against a limit of {number(trust.domain.cutoff)}" if trust else ""
+    return f"{verdict} Its distance to the nearest training compounds is {number(predicted.distance[row])}{limit}."
+
+
+def _leaf(predicted: Predicted, explanation: Explanation) -> str:
+    if not explanation.steps:
+        return ""
+    leaf = summarise_nodes(predicted.run)[explanation.path[-1]]
+    return sentences(
+        f"{leaf.title} ({counted(len(leaf.rows), 'compound')}), because {'; '.join(explanation.steps)}.",
+        "The leaf is too small to trust." * leaf.too_small,
+    )

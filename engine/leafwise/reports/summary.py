@@ -1,0 +1,188 @@
+"""The opening summary: plain sentences built from the results, which say no more than those show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from leafwise.data.wording import counted
+from leafwise.explain.dependence import partial_dependence
+from leafwise.explain.nodes import NodeSummary, ranked, summarise_leaves
+from leafwise.methods.registry import METHODS
+from leafwise.reports.document import Paragraph
+from leafwise.reports.tables import held_out_parts
+from leafwise.reports.wording import (
+    WHERE,
+    amount,
+    describe_descriptors,
+    describe_endpoint,
+    listed,
+    percent,
+    sentences,
+    stated,
+)
+from leafwise.validation.comparison import compare
+from leafwise.validation.metrics import score
+from leafwise.validation.permutation import group_label
+from leafwise.validation.plan import describe
+from leafwise.validation.run import Part, Run
+from leafwise.validation.scrambling import describe_scrambling
+from leafwise.validation.trust import domain_summary
+
+#: Below these held-out figures a model is called weak: the usual limit for Q², and a like one for MCC.
+_WEAK = {"r2": 0.5, "mcc": 0.3}
+#: An error measured on fewer compounds than this is not quoted.
+_FEWEST = 5
+
+HAND_EDITED = (
+    "This tree was edited by hand with all the training data in view, so only a test set can score it."
+)
+OUTDATED = (
+    "The data have changed since this model was trained. What follows describes the model and the data "
+    "as they were then."
+)
+
+
+def summary(run: Run, runs: Sequence[Run]) -> list[Paragraph]:
+    leaves = summarise_leaves(run)
+    return [
+        Paragraph(what_was_modelled(run), "What was modelled."),
+        Paragraph(sentences(how_well(run), _among_others(run, runs)), "How well it predicts."),
+        Paragraph(what_drives(run, leaves), "What drives it."),
+        Paragraph(where_not_to_trust(run, leaves), "Where not to trust it."),
+    ]
+
+
+def what_was_modelled(run: Run) -> str:
+    dataset = run.dataset
+    text = (
+        f"{dataset.endpoint.name} ({describe_endpoint(dataset)}) was modelled with "
+        f"{METHODS[run.method].title} for {counted(len(dataset), 'compound')} from {dataset.table.name or 'a table'}, "
+        f"using {describe_descriptors(dataset)}."
+    )
+    if run.test_set is not None:
+        text += f" A test set of {counted(len(run.test_set), 'compound')} was kept out of training."
+    return text
+
+
+def how_well(run: Run) -> str:
+    parts, edited = held_out_parts(run), HAND_EDITED * run.hand_edited
+    if not parts:
+        return sentences(
+            edited,
+            "This is not known: the model has been neither validated nor tested. Its figures on the training "
+            "set say nothing about new compounds.",
+        )
+    key = "mcc" if run.dataset.endpoint.classes else "r2"
+    weak = [WHERE[part] for part in parts if score(run, part)[key] < _WEAK[key]]
+    verdict = f"The result {listed(weak)} is weak: do not rely on this model's predictions." if weak else ""
+    return sentences(edited, *(_performance(run, part) for part in parts), verdict, describe_scrambling(run))
+
+
+def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
+    dataset, overall = run.dataset, run.model.importances()
+    endpoint, names = dataset.endpoint, [descriptor.name for descriptor in dataset.descriptors]
+    found = []
+    if overall is not None and (top := ranked(overall, 3)):
+        shares = listed(f"{names[index]} ({percent(overall.values[index])})" for index in top)
+        found.append(f"Most of all {shares}, by share of the importance.")
+        what = f"probability of {endpoint.classes[endpoint.positive]}" if endpoint.classes else endpoint.name
+        direction = partial_dependence(run, top[0], compounds=40).direction
+        if direction in ("rises", "falls"):
+            found.append(f"As {names[top[0]]} increases, the predicted {what} {direction}.")
+    if (held_out := run.held_out_importance) and (top := ranked(held_out.overall, 3)):
+        labels = listed(group_label(dataset, held_out.groups[index]) for index in top)
+        found.append(f"On held-out compounds, the predictions depend most on {labels}.")
+    if len(leaves) > 1 and (first := leaves[0].tree.conditions[1]):
+        found.append(f"The tree splits first on {names[first.descriptor]}, and has {len(leaves):,} leaves.")
+    elif leaves:
+        found.append("The tree has no split: all compounds share one leaf.")
+    return sentences(*found) or "This model gives no importances of its own, so the report cannot say."
+
+
+def where_not_to_trust(run: Run, leaves: Sequence[NodeSummary]) -> str:
+    dataset, parts = run.dataset, held_out_parts(run)
+    found = ["Do not rely on it outside its applicability domain, for compounds unlike the training set."]
+    if parts:
+        found += [domain_error(run, parts[0]), _worst_leaf(run, leaves, parts[0])]
+    small = [str(leaf.number) for leaf in leaves if leaf.too_small]
+    if small and len(leaves) > 1:
+        subject = f"Leaf {small[0]} holds" if len(small) == 1 else f"Leaves {listed(small, 6)} hold"
+        found.append(f"{subject} too few compounds to trust.")
+    if not dataset.endpoint.classes:
+        found.append(f"Nothing shows how it behaves beyond the range measured, {describe_endpoint(dataset)}.")
+    if run.validation is not None and run.plan.grouping == "none" and len(set(dataset.groups)) < len(dataset):
+        found.append("Copies of a compound were allowed in different folds, which flatters the validation.")
+    findings = {*dataset.table.findings, *dataset.findings, *run.findings}
+    if warnings := sum(finding.level == "warning" for finding in findings):
+        found.append(f"The checks of the data raised {counted(warnings, 'warning')}.")
+    return sentences(*found)
+
+
+def domain_error(run: Run, part: Part) -> str:
+    """Say how many held-out compounds lay outside the domain, and how well those were predicted."""
+    domain = domain_summary(run, part)
+    if domain is None:
+        return ""
+    text = (
+        f"{WHERE[part].capitalize()}, {percent(1 - domain.coverage)} of the compounds lay outside the domain"
+    )
+    if min(domain.outside_count, domain.inside_count) < _FEWEST:
+        return text + "."
+    return f"{text}; {_error(run, domain.outside)} there, against {_size(run, domain.inside)} inside."
+
+
+def _performance(run: Run, part: Part) -> str:
+    endpoint, scores = run.dataset.endpoint, score(run, part)
+    opening = "On the test set" if part == "test" else f"In {describe(run.plan).partition(',')[0]}"
+    if part == "validation" and run.plan.scheme == "holdout":
+        opening = f"On {describe(run.plan).partition(',')[0]}"
+    if not endpoint.classes:
+        return (
+            f"{opening}, compounds that the model had not seen were predicted with an average error of "
+            f"{amount(scores['mae'], endpoint)} ({stated(scores, ['r2', 'rmse'])})."
+        )
+    text = f"{opening}, {percent(scores['accuracy'])} of unseen compounds were put in the right class"
+    if len(endpoint.classes) == 2 and np.isfinite([scores["sensitivity"], scores["specificity"]]).all():
+        text += (
+            f": {percent(scores['sensitivity'])} of class {endpoint.classes[endpoint.positive]} and "
+            f"{percent(scores['specificity'])} of class {endpoint.classes[1 - endpoint.positive]}"
+        )
+    return f"{text} ({stated(scores, ['balanced_accuracy', 'mcc', 'auc'])})."
+
+
+def _among_others(run: Run, runs: Sequence[Run]) -> str:
+    comparison = compare([*(other for other in runs if other is not run), run])
+    standings = [standing for standing in comparison.standings if standing.comparable]
+    own = next((standing for standing in standings if standing.run is run), None)
+    if own is None or len(standings) < 2 or not np.isfinite(own.value):
+        return ""
+    if own is standings[0]:
+        return f"It scored best of the {len(standings)} runs compared."
+    figure = stated({comparison.statistic: standings[0].value}, [comparison.statistic])
+    gap = "though the difference may be chance" if own.ties_best else "by more than chance"
+    return f"Of the {len(standings)} runs compared, {standings[0].run.name} scored higher ({figure}), {gap}."
+
+
+def _worst_leaf(run: Run, leaves: Sequence[NodeSummary], part: Part) -> str:
+    def loss(leaf: NodeSummary) -> float:
+        scores = getattr(leaf, part)
+        return 1 - scores["accuracy"] if run.dataset.endpoint.classes else scores["mae"]
+
+    def scored(leaf: NodeSummary) -> int:
+        return int(np.isin(leaf.test_rows if part == "test" else leaf.rows, run.parts[part].rows).sum())
+
+    judged = [leaf for leaf in leaves if not leaf.too_small and scored(leaf) >= 2 * _FEWEST]
+    if len(judged) < 2 or not loss(worst := max(judged, key=loss)):
+        return ""
+    return f"It is least accurate in {worst.title.lower()}, where {_error(run, getattr(worst, part))}."
+
+
+def _error(run: Run, scores: dict[str, float]) -> str:
+    return f"the {'accuracy' if run.dataset.endpoint.classes else 'average error'} was {_size(run, scores)}"
+
+
+def _size(run: Run, scores: dict[str, float]) -> str:
+    endpoint = run.dataset.endpoint
+    return percent(scores["accuracy"]) if endpoint.classes else amount(scores["mae"], endpoint)

@@ -1,0 +1,115 @@
+"""The sections of a report on the tree and on each of its leaves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from leafwise.data.wording import counted
+from leafwise.explain.nodes import SMALL_LEAF, VALIDATION_NOTE, NodeSummary
+from leafwise.explain.stability import split_stability
+from leafwise.figures.accuracy import performance_figure
+from leafwise.figures.importance import heat_map_figure, importance_figure
+from leafwise.figures.tree import tree_figures
+from leafwise.reports import tables
+from leafwise.reports.document import TEXT_WIDTH_MM, Block, Heading, Paragraph
+from leafwise.reports.sections import Subject, illustrated, shortened
+from leafwise.reports.wording import WHERE, amount, listed, number, percent, sentences, statistic
+
+#: The largest leaves get a section, and the very largest of them figures too.
+_SECTIONS, _ILLUSTRATED = 80, 30
+_TREE_PAGES = 8
+
+
+def tree_section(subject: Subject) -> Iterator[Block]:
+    run, leaves = subject.run, subject.leaves
+    if len(leaves) == 1:
+        yield Paragraph("The tree has no split: all compounds share one leaf.")
+    if len(leaves) < 2:
+        return
+    depth = max(len(leaf.tree.path(leaf.node)) for leaf in leaves) - 1
+    yield Paragraph(
+        sentences(
+            f"The tree sorts the compounds into {len(leaves):,} leaves, by at most {counted(depth, 'question')}.",
+            "Each leaf holds a model of its own." * bool(run.model.leaf_importances()),
+            "It is the first of several that vote."
+            * (run.model.tree_count() > 1 and not run.model.leaf_importances()),
+        )
+    )
+    for figure in tree_figures(run, width_mm=TEXT_WIDTH_MM - 1, pages=_TREE_PAGES):
+        yield from illustrated(figure)
+    if stability := split_stability(run):
+        yield Heading("Stability of the top splits", 2)
+        yield Paragraph(
+            "A split that recurs when compounds are left out is unlikely to be an accident of the data."
+        )
+        yield from (Paragraph(split.sentence, style="bullet") for split in stability)
+
+
+def leaves_section(subject: Subject) -> Iterator[Block]:
+    run, leaves = subject.run, subject.leaves
+    if len(leaves) < 2:
+        return
+    caption = sentences("The leaves, from left to right.", VALIDATION_NOTE * (run.validation is not None))
+    yield from shortened(tables.leaves_grid(run, rules=False), caption, _SECTIONS)
+    yield from illustrated(heat_map_figure(run))
+    by_size = sorted(leaves, key=lambda leaf: -len(leaf.rows))
+    if len(leaves) > _SECTIONS:
+        note = f"The {_SECTIONS} largest leaves follow. The Excel report has all {len(leaves):,}."
+        yield Paragraph(note, style="note")
+    elif len(leaves) > _ILLUSTRATED and run.model.leaf_importances():
+        yield Paragraph(f"Only the {_ILLUSTRATED} largest leaves have figures here.", style="note")
+    for leaf in sorted(by_size[:_SECTIONS], key=lambda leaf: leaf.number):
+        yield Heading(f"{leaf.title}: {leaf.outcome}".replace("mean -", "mean −"), 2)
+        yield Paragraph(leaf.rule_text + ".", "Rule.")
+        yield Paragraph(sentences(_contents(leaf), _accuracy(leaf), _drivers(leaf)))
+        if leaf.too_small:
+            yield Paragraph(
+                f"With under {SMALL_LEAF} distinct compounds, it is too small to trust.", style="warning"
+            )
+        if leaf.importances is not None and leaf in by_size[:_ILLUSTRATED]:
+            yield from _figures(leaf)
+
+
+def _contents(leaf: NodeSummary) -> str:
+    dataset, y = leaf.run.dataset, leaf.y
+    text = counted(len(y), "compound")
+    if not len(y):
+        return f"It holds {text}."
+    if classes := dataset.endpoint.classes:
+        text += f" ({listed(f'{count:,} {label}' for label, count in zip(classes, leaf.counts, strict=True) if count)})"
+    elif len(y) > 1:
+        text += f" with {dataset.endpoint.name} from {number(y.min())} to {amount(y.max(), dataset.endpoint)}"
+    return f"It holds {text}."
+
+
+def _accuracy(leaf: NodeSummary) -> str:
+    key = tables.local_statistics(leaf.run)[0]
+    scores = {part: getattr(leaf, part)[key] for part in tables.parts_of(leaf.run)}
+    known = {part: value for part, value in scores.items() if math.isfinite(value)}
+    if set(known) <= {"training"}:
+        return "None of them has a held-out prediction." * (leaf.run.validation is not None)
+    return f"The {statistic(key)} is {listed(f'{number(value)} {WHERE[part]}' for part, value in known.items())}."
+
+
+def _drivers(leaf: NodeSummary) -> str:
+    if leaf.importances is None or not leaf.top_descriptors:
+        return ""
+    descriptors, shares = leaf.run.dataset.descriptors, leaf.importances.values
+    leading = listed(f"{descriptors[i].name} ({percent(shares[i])})" for i in leaf.top_descriptors[:3])
+    local = [descriptors[index].name for index in leaf.locally_important]
+    verb = "matters" if len(local) == 1 else "matter"
+    return sentences(
+        f"Its model relies most on {leading}.",
+        f"{listed(local)} {verb} much more here than over all compounds." if local else "",
+    )
+
+
+def _figures(leaf: NodeSummary) -> Iterator[Block]:
+    run = leaf.run
+    bars = importance_figure(run, leaf.node, top=7) if leaf.top_descriptors else None
+    part = next(iter(tables.held_out_parts(run)), None)
+    accuracy = part and performance_figure(run, part, leaf.test_rows if part == "test" else leaf.rows)
+    words = ["importances in the leaf beside those over all compounds"] * bool(bars)
+    words += [f"its compounds as predicted {WHERE[part]}"] if part and accuracy else []
+    yield from illustrated(bars, accuracy, caption=f"{leaf.title}: {', and '.join(words)}.")

@@ -1,0 +1,79 @@
+"""Phrases that the reports share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+
+from leafwise.data.dataset import Dataset, Endpoint
+from leafwise.data.wording import counted
+from leafwise.tabular import format_cell
+from leafwise.validation.metrics import STATISTICS
+from leafwise.validation.run import Part
+
+WHERE: dict[Part, str] = {
+    "training": "on the training set",
+    "validation": "in validation",
+    "test": "on the test set",
+}
+
+
+def listed(words: Iterable[str], limit: int = 8) -> str:
+    """Return "a, b and c"; past ``limit``, "a, b and 5 more"."""
+    items = list(words)
+    if len(items) > limit:
+        items = [*items[: limit - 1], f"{len(items) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def number(value: float) -> str:
+    return format_cell(float(value)).replace("-", "−") or "undefined"
+
+
+def percent(share: float) -> str:
+    """Round to a whole percentage, but never to 0% or 100% from short of it."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "under 1%" if share < 0.5 else "over 99%"
+    return f"{share:.0%}" if math.isfinite(share) else "undefined"
+
+
+def amount(value: float, endpoint: Endpoint) -> str:
+    return f"{number(value)} {endpoint.unit}".strip()
+
+
+def stated(scores: Mapping[str, float], keys: Iterable[str]) -> str:
+    """Return "R² 0.901, RMSE 0.641", leaving out what is undefined."""
+    return ", ".join(f"{statistic(key)} {number(scores[key])}" for key in keys if math.isfinite(scores[key]))
+
+
+def statistic(key: str) -> str:
+    """Return a statistic's title as it stands inside a sentence."""
+    title = STATISTICS[key].title
+    return title.lower() if title[1].islower() else title
+
+
+def describe_endpoint(dataset: Dataset) -> str:
+    """Return the range of the endpoint, or the size of each class, as a phrase."""
+    endpoint = dataset.endpoint
+    if endpoint.classes:
+        return listed(f"{(dataset.y == i).sum():,} {label}" for i, label in enumerate(endpoint.classes))
+    return f"{number(dataset.y.min())} to {amount(dataset.y.max(), endpoint)}"
+
+
+def describe_descriptors(dataset: Dataset) -> str:
+    """Return "112 descriptors computed from the structures", or the like."""
+    total = len(dataset.descriptors)
+    computed = sum(bool(descriptor.computed_from) for descriptor in dataset.descriptors)
+    source = f"computed from the {'formulas' if structure_kinds(dataset) == {'formula'} else 'structures'}"
+    if 0 < computed < total:
+        return f"{total:,} descriptors ({computed:,} {source}, {total - computed:,} from the table)"
+    return f"{counted(total, 'descriptor')} {source if computed else 'from the table'}"
+
+
+def structure_kinds(dataset: Dataset) -> set[str]:
+    """Return the kinds of the columns that descriptors were computed from: "smiles", "formula" or both."""
+    return {column.notation for column in dataset.recipe.computed}
