@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import samples
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -18,3 +20,13 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the public data sets in ../shared/data, which are not part of the project")
     return folder
+
+
+@pytest.fixture(scope="session")
+def regression_project():
+    return samples.trained_project(classes=False)
+
+
+@pytest.fixture(scope="session")
+def classification_project():
+    return samples.trained_project(classes=True)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, Texts
-from leafwise.data.reading import table_of
-from leafwise.data.table import Table
+from leafwise.data.table import Column, Table
+from leafwise.data.wording import quoted
 from leafwise.errors import InputError
 from leafwise.models.base import Model
 from leafwise.parallel import run_tasks, worker_count, worker_progress
@@ -158,22 +158,20 @@ def predict_table(
 
 
 def predict_text(run: Run, text: str, threshold: float | None = None) -> Predicted:
-    """Predict a typed SMILES or formula, or one a line. Several structures in a line stand apart by spaces."""
+    """Predict a typed SMILES or formula, or several, one a line."""
     recipe = run.dataset.recipe
     if recipe.typed_input is None:
         raise InputError(
-            "This model needs descriptors from your own table, so it cannot predict a typed structure. "
-            "Open a file that has those columns, or train on structures only."
+            "This model cannot predict from a typed structure alone. "
+            f"Open a file with the column{'s' * (len(recipe.needs) > 1)} {quoted(recipe.needs)}."
         )
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    # A formula may hold spaces. Whatever follows the last SMILES is a name.
-    rows = [[line] if recipe.typed_input == "formula" else line.split() for line in lines]
-    if not rows or min(map(len, rows)) < len(recipe.needs):
-        raise InputError(
-            f"Type {', then '.join(recipe.needs)}{', with a space between' * (len(recipe.needs) > 1)}."
-        )
-    columns = {name: [row[index] for row in rows] for index, name in enumerate(recipe.needs)}
-    return predict_table(run, table_of(columns, "The typed text"), threshold=threshold)
+    if not lines:
+        raise InputError(f"Type a {'SMILES' if recipe.typed_input == 'smiles' else 'formula'}.")
+    column = Column(recipe.needs[0], recipe.typed_input, np.array(lines, dtype=object))
+    return predict_table(
+        run, Table("The typed text", (column,), np.arange(len(lines)) + 1), threshold=threshold
+    )
 
 
 def nearest(run: Run, X_row: Matrix, k: int = NEIGHBOURS) -> tuple[Ints, Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 from leafwise.data.dataset import Dataset
 from leafwise.data.table import Finding, Table
 from leafwise.methods.registry import METHODS
+from leafwise.models.checks import require, within
 from leafwise.project.state import Project
 from leafwise.validation.run import Predictions, Run
 from leafwise.validation.trust import Trust
@@ -28,87 +29,75 @@ def check_project(project: Project) -> None:
         _check_run(run)
 
 
-def _require(condition: object, subject: str) -> None:
-    if not condition:
-        raise ValueError(f"{subject} do not fit together")
-
-
-def _within(indices: Any, count: int) -> bool:
-    indices = np.asarray(indices)
-    return bool(np.all((indices >= 0) & (indices < count)))
-
-
 def _shaped(shape: tuple[int, ...], *arrays: Any) -> bool:
     return all(array is None or array.shape == shape for array in arrays)
 
 
 def _check_findings(findings: tuple[Finding, ...], table: Table) -> None:
-    _require(all(_within(finding.rows, len(table)) for finding in findings), "findings and rows")
+    require(all(within(finding.rows, len(table)) for finding in findings), "findings and rows")
 
 
 def _check_table(table: Table) -> None:
     for column in table.columns:
         marked = [*column.written, *column.censored]
-        _require(column.values.shape == table.file_rows.shape == (len(table),), "columns")
-        _require(
+        require(column.values.shape == table.file_rows.shape == (len(table),), "columns")
+        require(
             column.kind == "empty" or (column.values.dtype == object) != (column.kind == "number"),
             "kinds and values",
         )
-        _require(not marked or _within(marked, len(table)), "marked cells and rows")
+        require(not marked or within(marked, len(table)), "marked cells and rows")
     _check_findings(table.findings, table)
 
 
 def _check_dataset(dataset: Dataset) -> None:
     classes = len(dataset.endpoint.classes)
-    _require(
+    require(
         dataset.X.shape == (len(dataset), len(dataset.descriptors)) and dataset.X.dtype == np.float32,
         "descriptors",
     )
-    _require(
+    require(
         _shaped((len(dataset),), dataset.y, dataset.rows, dataset.names, dataset.structures, dataset.groups),
         "compounds",
     )
-    _require(_within(dataset.rows, len(dataset.table)) and np.isfinite(dataset.y).all(), "compounds and rows")
-    _require(not classes or _within([*dataset.y, dataset.endpoint.positive], classes), "classes")
+    require(within(dataset.rows, len(dataset.table)) and np.isfinite(dataset.y).all(), "compounds and rows")
+    require(not classes or within([*dataset.y, dataset.endpoint.positive], classes), "classes")
     _check_findings(dataset.findings, dataset.table)
 
 
 def _check_run(run: Run) -> None:
     descriptors, outputs = len(run.dataset.descriptors), len(run.dataset.endpoint.classes) or 1
-    _require(run.method in METHODS, "runs and methods")
-    _require(run.test_set is None or run.test_set.descriptors == run.dataset.descriptors, "the two sets")
+    require(run.method in METHODS, "runs and methods")
+    require(run.test_set is None or run.test_set.descriptors == run.dataset.descriptors, "the two sets")
     run.model.check(descriptors, outputs)
     for part, predictions in run.parts.items():
         _check_predictions(predictions, len(run.compounds(part)), outputs)
-    _require(_within([split.descriptor for split in run.top_splits], descriptors), "splits and descriptors")
+    require(within([split.descriptor for split in run.top_splits], descriptors), "splits and descriptors")
     if held_out := run.held_out_importance:
-        _require(_within([index for group in held_out.groups for index in group], descriptors), "groups")
+        require(within([index for group in held_out.groups for index in group], descriptors), "groups")
         shares = [held_out.overall, *held_out.leaves.values()]
-        _require(all(_shaped((len(held_out.groups),), it.values, it.spread) for it in shares), "importances")
+        require(all(_shaped((len(held_out.groups),), it.values, it.spread) for it in shares), "importances")
     if run.scrambling:
-        _require(_shaped(run.scrambling.scores.shape, run.scrambling.correlations), "scrambled scores")
+        require(_shaped(run.scrambling.scores.shape, run.scrambling.correlations), "scrambled scores")
     if run.trust:
         _check_trust(run.trust, run.dataset, outputs)
 
 
 def _check_predictions(it: Predictions, compounds: int, outputs: int) -> None:
     columns = it.rows, it.observed, it.predicted, it.fold, it.distance, it.in_domain
-    _require(_shaped((len(it),), *columns) and it.scores.shape == (len(it), outputs), "predictions")
-    _require(_within(it.rows, compounds), "predictions and compounds")
-    _require(outputs == 1 or _within([it.observed, it.predicted], outputs), "predictions and classes")
+    require(_shaped((len(it),), *columns) and it.scores.shape == (len(it), outputs), "predictions")
+    require(within(it.rows, compounds), "predictions and compounds")
+    require(outputs == 1 or within([it.observed, it.predicted], outputs), "predictions and classes")
 
 
 def _check_trust(trust: Trust, dataset: Dataset, outputs: int) -> None:
     domain = trust.domain
-    _require(domain.levels.tolist() == [len(it.levels) for it in dataset.descriptors], "the domain's levels")
-    _require(_shaped(domain.levels.shape, domain.centre, domain.scale), "the domain's scales")
-    _require(
-        domain.reference.ndim == 1 and len(domain.reference) and _within(domain.reference, len(dataset)),
+    require(domain.levels.tolist() == [len(it.levels) for it in dataset.descriptors], "the domain's levels")
+    require(_shaped(domain.levels.shape, domain.centre, domain.scale), "the domain's scales")
+    require(
+        domain.reference.ndim == 1 and len(domain.reference) and within(domain.reference, len(dataset)),
         "the domain's compounds",
     )
     if it := trust.intervals:
-        _require(it.errors.shape == (len(dataset),) and it.weights.shape == (3,), "the intervals' parts")
+        require(it.errors.shape == (len(dataset),) and it.weights.shape == (3,), "the intervals' parts")
     if trust.probabilities:
-        _require(
-            _shaped((outputs,), trust.probabilities.slopes, trust.probabilities.offsets), "probabilities"
-        )
+        require(_shaped((outputs,), trust.probabilities.slopes, trust.probabilities.offsets), "probabilities")

@@ -15,7 +15,7 @@ import numpy as np
 
 from leafwise import __version__
 from leafwise.arrays import Floats, Ints
-from leafwise.data.building import build_test_set, split_rows
+from leafwise.data.building import build_test_set, split_dataset
 from leafwise.data.dataset import Dataset
 from leafwise.data.table import Finding, Table
 from leafwise.errors import InputError
@@ -159,7 +159,13 @@ def refusals(dataset: Dataset, keys: Iterable[str]) -> dict[str, str]:
             return f"{method.title} cannot be used for {dataset.endpoint.task}. Choose another method."
         return method.refusal(sample) if method.refusal else None
 
-    return {key: why for key in keys if (why := reason(METHODS[key]))}
+    return {key: why for key in keys if (why := reason(method_named(key)))}
+
+
+def method_named(key: str) -> Method:
+    if key not in METHODS:
+        raise InputError(f"There is no method named “{key}”. Choose from {', '.join(METHODS)}.")
+    return METHODS[key]
 
 
 @cache
@@ -175,8 +181,6 @@ def _settle(dataset: Dataset, methods: Mapping[str, Settings] | Iterable[str] | 
     given = dict(methods) if isinstance(methods, Mapping) else {key: {} for key in methods}
     if not given:
         raise InputError("Choose at least one method.")
-    for key in given.keys() - METHODS.keys():
-        raise InputError(f"There is no method named “{key}”. Choose from {', '.join(METHODS)}.")
     for why in refusals(dataset, given).values():
         raise InputError(why)
     return {key: resolve_settings(METHODS[key], task, settings) for key, settings in given.items()}
@@ -188,8 +192,7 @@ def _divide(
     if plan.split_column and test_table is not None:
         raise InputError("Take the test set either from a column or from a file, not from both.")
     if plan.split_column:
-        training, test = split_rows(dataset, plan.split_column)
-        return dataset.take(training), dataset.take(test)
+        return split_dataset(dataset, plan.split_column)
     return dataset, None if test_table is None else build_test_set(dataset, test_table, progress)
 
 
