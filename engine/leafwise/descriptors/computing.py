@@ -98,23 +98,27 @@ def _describe_chunk(
 ) -> dict[str, _Entry]:
     from rdkit import rdBase
 
-    from leafwise.descriptors.molecular import describe_molecule
+    from leafwise.descriptors.molecular import describe_molecules
     from leafwise.descriptors.molecules import identity, parent_of, read_smiles
 
-    progress = worker_progress()
-    entries, rows = {}, {}
-    with rdBase.BlockLogs(), np.errstate(all="ignore"):
-        for text in texts:
-            progress.check()
-            try:
-                molecule = read_smiles(text)
-                entries[text] = _Entry(identity(molecule), "")
-                if descriptor_set:
-                    described = parent_of(molecule) if strip_salts and "." in text else molecule
-                    rows[text] = describe_molecule(described, descriptor_set)
-            except (ValueError, RuntimeError) as error:
-                reason = str(error).partition("\n")[0]
-                entries[text] = _Entry("", f"The SMILES cannot be read: {reason}.")
-    for text, row in zip(rows, as_float32(np.array(list(rows.values()), float)), strict=True):
-        entries[text] = entries[text]._replace(values=row.tobytes())
-    return entries
+    entries, molecules = {}, {}
+    for text in texts:
+        try:
+            molecules[text] = read_smiles(text)
+        except ValueError as error:
+            entries[text] = _Entry("", f"The SMILES cannot be read: {error}.")
+    try:
+        with rdBase.BlockLogs(), np.errstate(all="ignore"):
+            identities = [identity(molecule) for molecule in molecules.values()]
+            rows = np.empty((len(molecules), 0))
+            if descriptor_set and molecules:
+                described = [
+                    parent_of(it) if strip_salts and "." in text else it for text, it in molecules.items()
+                ]
+                rows = describe_molecules(described, descriptor_set, worker_progress())
+    except (ValueError, RuntimeError):
+        if len(texts) == 1:
+            return {texts[0]: _Entry("", "RDKit cannot compute descriptors for this structure.")}
+        return {text: _describe_chunk([text], descriptor_set, strip_salts)[text] for text in texts}
+    found = zip(molecules, identities, as_float32(rows), strict=True)
+    return entries | {text: _Entry(key, "", row.tobytes()) for text, key, row in found}

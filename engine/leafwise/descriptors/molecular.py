@@ -2,15 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from typing import TypeAlias
 
+import numpy as np
 from rdkit import Chem
 from rdkit.Chem import Descriptors, rdMolDescriptors
 
+from leafwise.arrays import Floats
 from leafwise.descriptors import mesogen
 from leafwise.descriptors.batch import DescriptorSet
 from leafwise.descriptors.fragments import SMARTS, count_fragments
+from leafwise.progress import SILENT, Progress
+
+_Function: TypeAlias = Callable[[Chem.Mol], float]
+_FAILURES = (ArithmeticError, RuntimeError, ValueError)
 
 COUNTED_ELEMENTS = ("C", "H", "N", "O", "S", "P", "F", "Cl", "Br", "I", "Si", "B")
 _PROPERTIES = """
@@ -19,7 +26,7 @@ _PROPERTIES = """
     NumAromaticCarbocycles NumAromaticHeterocycles NumAliphaticCarbocycles NumAliphaticHeterocycles
     NumSaturatedCarbocycles NumSaturatedHeterocycles NumSpiroAtoms NumBridgeheadAtoms
 """
-_RDKIT: dict[str, Callable[[Chem.Mol], float]] = dict(Descriptors.descList)
+_RDKIT: dict[str, _Function] = dict(Descriptors.descList)
 _SIMPLE = {name: _RDKIT[name] for name in _PROPERTIES.split()}
 _INTERPRETABLE = (
     *_SIMPLE,
@@ -30,7 +37,7 @@ _INTERPRETABLE = (
     *SMARTS,
 )
 _FURTHER = {name: function for name, function in _RDKIT.items() if name not in _INTERPRETABLE}
-_ELEMENT_COUNT = re.compile(r"([A-Z][a-z]*|\*)(\d*)")
+_ELEMENT_COUNT = re.compile(r"([A-Z][a-z]*)(\d*)")
 
 
 @cache
@@ -40,34 +47,60 @@ def names_of(descriptor_set: DescriptorSet) -> tuple[str, ...]:
     return (*_INTERPRETABLE, *_FURTHER) if descriptor_set == "all" else _INTERPRETABLE
 
 
-def describe_molecule(molecule: Chem.Mol, descriptor_set: DescriptorSet) -> list[float]:
-    """Return the values of `names_of` the set. One that RDKit cannot compute is NaN."""
-    values = _interpretable(molecule)
+def describe_molecules(
+    molecules: Sequence[Chem.Mol], descriptor_set: DescriptorSet, progress: Progress = SILENT
+) -> Floats:
+    """Return the values of `names_of` the set, with NaN for one that RDKit cannot compute.
+
+    Each descriptor is computed for all the molecules before the next. Its code and patterns then stay in the
+    processor's cache, which is quicker than going molecule by molecule.
+    """
+    blocks = [_interpretable(molecules, progress)]
     if descriptor_set == "all":
-        values += [_attempt(function, molecule) for function in _FURTHER.values()]
+        blocks.append(_apply(_FURTHER.values(), molecules, progress))
     elif descriptor_set == "mesogen":
-        for atoms in mesogen.split(molecule):
-            values += _interpretable(mesogen.cut_out(molecule, atoms)) if atoms else [0] * len(_INTERPRETABLE)
-    return values
+        for part in zip(*map(mesogen.split, molecules), strict=True):
+            blocks.append(np.zeros_like(blocks[0]))
+            if rows := [row for row, atoms in enumerate(part) if atoms]:
+                pieces = [mesogen.cut_out(molecules[row], part[row]) for row in rows]
+                blocks[-1][rows] = _interpretable(pieces, progress)
+    return np.hstack(blocks)
 
 
-def _interpretable(molecule: Chem.Mol) -> list[float]:
-    # The formula is some fifty times quicker than a Python loop over the atoms.
+def _interpretable(molecules: Sequence[Chem.Mol], progress: Progress) -> Floats:
+    elements = [_count_elements(molecule) for molecule in molecules]
+    counted = np.array([[found.get(element, 0) for element in COUNTED_ELEMENTS] for found in elements])
+    return np.column_stack(
+        [
+            _apply(_SIMPLE.values(), molecules, progress),
+            counted,
+            [sum(found.values()) for found in elements] - counted.sum(axis=1),
+            [Chem.GetFormalCharge(molecule) for molecule in molecules],
+            [len(Chem.GetMolFrags(molecule)) for molecule in molecules],
+            count_fragments(molecules, elements),
+        ]
+    )
+
+
+def _count_elements(molecule: Chem.Mol) -> dict[str, int]:
+    """Go by the formula, which is far quicker than a Python loop over the atoms."""
     formula = rdMolDescriptors.CalcMolFormula(molecule)
-    elements = {symbol: int(count or 1) for symbol, count in _ELEMENT_COUNT.findall(formula)}
-    counted = [elements.get(element, 0) for element in COUNTED_ELEMENTS]
-    return [
-        *(function(molecule) for function in _SIMPLE.values()),
-        *counted,
-        sum(elements.values()) - sum(counted) - elements.get("*", 0),
-        Chem.GetFormalCharge(molecule),
-        len(Chem.GetMolFrags(molecule)),
-        *count_fragments(molecule, elements),
-    ]
+    return {symbol: int(count or 1) for symbol, count in _ELEMENT_COUNT.findall(formula)}
 
 
-def _attempt(function: Callable[[Chem.Mol], float], molecule: Chem.Mol) -> float:
+def _apply(functions: Iterable[_Function], molecules: Sequence[Chem.Mol], progress: Progress) -> Floats:
+    columns = []
+    for function in functions:
+        progress.check()
+        try:
+            columns.append(list(map(function, molecules)))
+        except _FAILURES:
+            columns.append([_attempt(function, molecule) for molecule in molecules])
+    return np.array(columns, float).T
+
+
+def _attempt(function: _Function, molecule: Chem.Mol) -> float:
     try:
         return function(molecule)
-    except (ArithmeticError, RuntimeError, ValueError):
+    except _FAILURES:
         return math.nan

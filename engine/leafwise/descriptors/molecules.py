@@ -1,5 +1,6 @@
 """Reading a SMILES, and deciding when two of them are the same compound."""
 
+import re
 from functools import cache
 
 from rdkit import Chem, rdBase
@@ -11,6 +12,7 @@ _LONGEST = 20 * MOST_ATOMS
 
 _PARSING = Chem.SmilesParserParams()
 _PARSING.parseName = False  # Or "CC O" would be read as ethane, named O.
+_PROTONATED = re.compile(r"H\d?\+")
 
 #: In their neutral forms: acids and metals that form salts, and solvents of crystallisation.
 _COUNTER_IONS = """
@@ -57,7 +59,8 @@ def parent_of(molecule: Chem.Mol) -> Chem.Mol:
 def identity(molecule: Chem.Mol) -> str:
     """Return a text that a compound shares with its stereoisomers, salts and charged forms."""
     flat = _flat_smiles(molecule)
-    if "." in flat or "+" in flat or "-]" in flat:
+    # A nitro group has charges, but none that a proton could cancel.
+    if "." in flat or Chem.GetFormalCharge(molecule) or _PROTONATED.search(flat):
         return _flat_smiles(parent_of(molecule))
     return flat
 
