@@ -9,6 +9,7 @@ import numpy as np
 from leafwise.data.setup import Task
 from leafwise.errors import InputError
 from leafwise.methods.base import Method, Parameter, Settings
+from leafwise.methods.c50 import C50
 from leafwise.methods.cart import CART
 from leafwise.methods.dt_rf import DT_RF
 from leafwise.methods.fitting import COMMON_PARAMETERS
@@ -23,6 +24,7 @@ METHODS: dict[str, Method] = {
         RANDOM_FOREST,
         EXTRA_TREES,
         BALANCED_RT,
+        C50,
     )
 }
 

@@ -6,6 +6,7 @@ from leafwise.data.recipe import OwnColumn, Recipe, StructureColumn
 from leafwise.data.setup import RowFilter, Setup
 from leafwise.data.table import Column, Finding, ReadOptions, Table
 from leafwise.models.base import Importances, Member
+from leafwise.models.c50 import C50Model, C50Tree
 from leafwise.models.costs import CostSensitive
 from leafwise.models.encoding import Encoder
 from leafwise.models.forest import Forest, SingleTree
@@ -51,6 +52,8 @@ PARTS: dict[str, type] = {
     "condition": Condition,
     "importances": Importances,
     "member": Member,
+    "c50-model": C50Model,
+    "c50-tree": C50Tree,
     "encoder": Encoder,
     "packed-trees": PackedTrees,
     "forest": Forest,

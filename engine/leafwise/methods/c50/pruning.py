@@ -1,0 +1,183 @@
+"""Pessimistic pruning with subtree raising, then global pruning."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from leafwise.arrays import Floats, Ints
+from leafwise.methods.c50.entropy import ROUNDING
+from leafwise.methods.c50.growing import grow
+from leafwise.methods.c50.nodes import Node, Training
+
+#: The simpler tree wins unless it is expected to make this many more errors.
+_MARGIN = 0.1
+#: Normal deviates by upper-tail probability. C5.0 interpolates in so coarse a table: 0.25 gives 0.6925.
+_TAILS = (0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 1.0)
+_DEVIATES = (3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Pruner:
+    training: Training
+    confidence: float
+    #: Whether the branches of a raised subtree are grown afresh.
+    regrow: bool
+
+    @cached_property
+    def _deviate(self) -> float:
+        return float(np.interp(self.confidence, _TAILS, _DEVIATES))
+
+    @cached_property
+    def _complete(self) -> bool:
+        """Whether every compound takes exactly one branch of every test."""
+        bins = self.training.bins
+        return not any(bins.gaps) and not bins.levels.any()
+
+    def extra_errors(self, weight: float, errors: float) -> float:
+        """Return how far the upper confidence limit of a leaf's errors lies above those seen."""
+        if weight < ROUNDING:
+            return 0.0
+        if errors < ROUNDING:
+            return weight * (1 - self.confidence ** (1 / weight))
+        if errors < 1 < weight:
+            none = self.extra_errors(weight, 0)
+            return none + errors * (self.extra_errors(weight, 1) - none)
+        seen, z = errors + 0.5, self._deviate
+        if seen >= weight:
+            return 0.67 * (weight - errors)
+        limit = seen + z * z / 2 + z * math.sqrt(seen * (1 - seen / weight) + z * z / 4)
+        return weight * limit / (weight + z * z) - errors
+
+    def prune(self, root: Node) -> None:
+        """Replace subtrees, from the bottom up, by a leaf or their heaviest branch where that is no worse."""
+        waiting = root.subtree()
+        while waiting:
+            node = waiting.pop()
+            as_leaf = self._leaf_errors(node.counts)
+            if not node.children:
+                node.errors = as_leaf
+                continue
+            self.training.progress.check()
+            as_tree = self._pooled([(child.counts, child.errors) for child in node.children])
+            heaviest = _raisable(node)
+            as_branch = self._raised_errors(node, heaviest, as_tree + _MARGIN) if heaviest else math.inf
+            if as_leaf <= min(as_tree, as_branch) + _MARGIN:
+                node.make_leaf()
+                node.errors = as_leaf
+            elif heaviest and as_branch <= as_tree + _MARGIN:
+                self._raise(node, heaviest)
+                if self.regrow:
+                    replace(self, regrow=False).prune(node)
+                else:
+                    waiting += node.subtree()
+            else:
+                node.errors = as_tree
+
+    def _leaf_errors(self, counts: list[float]) -> float:
+        weight = sum(counts)
+        errors = weight - max(counts)
+        return errors + self.extra_errors(weight, errors)
+
+    def _pooled(self, branches: list[tuple[list[float], float]]) -> float:
+        """Sum the errors of branches, each given with its class weights; the light ones count as one leaf."""
+        total, light, light_errors = 0.0, 0.0, 0.0
+        for counts, errors in branches:
+            weight = sum(counts)
+            if weight < self.training.min_leaf - ROUNDING:
+                light += weight
+                light_errors += weight - max(counts)
+            else:
+                total += errors
+        return total + light_errors + self.extra_errors(light, light_errors) if light else total
+
+    def _raised_errors(self, node: Node, child: Node, limit: float) -> float:
+        """Return the errors of ``child`` on all of its parent's compounds, or infinity once past ``limit``."""
+        # Where no compound is divided, the child's own stay where they are and only the others need placing.
+        adding = self._complete
+        if adding:
+            (other,) = (one for one in node.children if one is not child)
+            waiting, errors = [(child, other.rows, other.weights)], child.errors
+        else:
+            waiting, errors = [(child, node.rows, node.weights)], 0.0
+        while waiting:
+            below, rows, weights = waiting.pop()
+            if below.test:
+                parts = below.test.divide(self.training.bins, rows, weights)
+                for one, (positions, shares) in zip(below.children, parts, strict=True):
+                    if len(positions):
+                        waiting.append((one, rows[positions], shares))
+                continue
+            counts = self._counts(rows, weights)
+            if adding:
+                counts = [new + old for new, old in zip(counts, below.counts, strict=True)]
+                errors -= below.errors
+            errors += self._leaf_errors(counts)
+            if errors > limit:
+                return math.inf
+        return errors
+
+    def _counts(self, rows: Ints, weights: Floats) -> list[float]:
+        return np.bincount(self.training.y[rows], weights, self.training.classes).tolist()
+
+    def _raise(self, node: Node, child: Node) -> None:
+        """Put ``child`` in its parent's place, and send all the parent's compounds through it."""
+        node.test, node.children = child.test, child.children
+        regrow = self.regrow and child.weight < 0.95 * node.weight
+        if regrow:
+            for branch in node.children:
+                branch.make_leaf()
+        for above in node.subtree():
+            if above.test:
+                parts = above.test.divide(self.training.bins, above.rows, above.weights)
+                for below, (positions, shares) in zip(above.children, parts, strict=True):
+                    below.rows, below.weights = above.rows[positions], shares
+                    below.counts = self._counts(below.rows, shares)
+        if regrow:
+            grow(self.training, node.children)
+
+
+def _raisable(node: Node) -> Node | None:
+    """Return the heaviest branch that could take the node's place."""
+    best, least = None, 0.1 * node.weight
+    for child in node.children:
+        if child.test and node.test and child.weight >= least:
+            retests = child.test.descriptor == node.test.descriptor and node.test.routes is None
+            if not retests:
+                best, least = child, child.weight
+    return best
+
+
+def prune_globally(root: Node) -> None:
+    """Give up the subtrees that save fewest errors a leaf, until one standard error has been spent."""
+    budget = None
+    while root.children:
+        leaves: dict[Node, int] = {}
+        splits = []
+        for node in reversed(root.subtree()):
+            if node.children:
+                node.errors = sum([child.errors for child in node.children])
+                leaves[node] = sum([leaves.get(child, 1) for child in node.children])
+                splits.append((node, node.errors_as_leaf - node.errors))
+            else:
+                node.errors = node.errors_as_leaf
+        if budget is None:
+            budget = math.sqrt(max(root.errors * (1 - root.errors / root.weight), 0))
+        costs = [(added / (leaves[node] - 1), added, node) for node, added in splits if added <= budget]
+        if not costs:
+            return
+        least = min(cost for cost, _, _ in costs)
+        weakest: list[Node] = []
+        inside: set[Node] = set()
+        for cost, added, node in reversed(costs):
+            if cost <= least + ROUNDING and node not in inside:
+                weakest.append(node)
+                inside.update(node.subtree())
+                budget -= added
+        if budget < -ROUNDING:
+            return
+        for node in weakest:
+            node.make_leaf()
