@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from leafwise.arrays import Floats, Ints, Matrix
 from leafwise.methods.base import Fit, Fitting, Sample
-from leafwise.methods.growing import Targets, grow_tree, random_state, split_gains, varying_columns
+from leafwise.methods.growing import Targets, random_state, split_gains, varying_columns
 from leafwise.models.base import Importances, shares
+from leafwise.models.compiled import grow_tree
 from leafwise.models.encoding import Encoder, fit_encoder
 from leafwise.models.forest import Forest, as_scores
 from leafwise.models.packed import PackedTrees
@@ -105,47 +107,39 @@ def grow_bag(
     Z, columns = varying_columns(encoded.Z)
     targets, encoder = encoded.targets, encoded.encoder
     draw = draw or (_bootstrap(len(encoded)) if bagging.draw == "bootstrap" else None)
-    options = {
-        "max_features": bagging.columns_tried(len(columns), encoded.classes),
-        "min_samples_leaf": bagging.min_leaf,
-        "splitter": "random" if bagging.random_cuts else "best",
-    }
+    grow = partial(
+        grow_tree,
+        Z,
+        targets.values,
+        columns_tried=bagging.columns_tried(len(columns), encoded.classes),
+        min_leaf=bagging.min_leaf,
+        random_cuts=bagging.random_cuts,
+    )
+    gains = np.zeros((bagging.trees, len(encoder.levels))) if fitting.only_for is None else None
+    unseen = np.zeros((bagging.trees, len(encoded)), dtype=bool) if fitting.out_of_bag and draw else None
 
-    def grow_batch(first: int) -> list[tuple[PackedTrees, Floats | None, Ints | None]]:
+    def grow_batch(first: int) -> PackedTrees:
         random = random_state(fitting.seed, stream, first)
         batch = []
-        for _ in range(min(_BATCH, bagging.trees - first)):
+        for index in range(first, min(first + _BATCH, bagging.trees)):
             fitting.progress.check()
             weights = draw(random) if draw else None
-            grown = grow_tree(Z, targets.values, weights, random, **options)
-            tree, gains, unseen = PackedTrees.of(grown, columns=columns), None, None
-            if fitting.only_for is None:
-                gains = np.bincount(encoder.source[tree.column], split_gains(grown), len(encoder.levels))
-            if fitting.out_of_bag and weights is not None:
-                unseen = np.flatnonzero(~np.isin(encoded.groups, encoded.groups[weights > 0]))
-            batch.append((tree, gains, unseen))
-        return batch
+            batch.append(grown := grow(weights, random))
+            if gains is not None:
+                tested = encoder.source[columns[grown.feature.clip(0)]]
+                gains[index] = np.bincount(tested, split_gains(grown), gains.shape[1])
+            if unseen is not None and weights is not None:
+                unseen[index] = ~np.isin(encoded.groups, encoded.groups[weights > 0])
+        return PackedTrees.of(batch, columns=columns)
 
-    grown = []
+    firsts = range(0, bagging.trees, _BATCH)
+    batches = []
     with ThreadPoolExecutor(fitting.threads) as pool:
-        for batch in (pool.map if fitting.threads > 1 else map)(grow_batch, range(0, bagging.trees, _BATCH)):
-            grown += batch
-            fitting.progress.report(len(grown) / bagging.trees)
-    trees, gains, unseen = zip(*grown, strict=True)
-    return Bag(
-        PackedTrees.join(trees, targets.offset, targets.scale),
-        None if gains[0] is None else np.array(gains),
-        None if unseen[0] is None else _out_of_bag(encoded, trees, unseen),
-    )
-
-
-def _out_of_bag(encoded: Encoded, trees: tuple[PackedTrees, ...], unseen: tuple[Ints, ...]) -> Floats:
-    targets = encoded.targets
-    sums, counts = np.zeros(targets.values.shape), np.zeros((len(encoded), 1))
-    for tree, rows in zip(trees, unseen, strict=True):
-        sums[rows] += tree.total(encoded.Z[rows])
-        counts[rows] += 1
-    return targets.offset + targets.scale * sums / np.where(counts, counts, np.nan)
+        for batch in pool.map(grow_batch, firsts) if fitting.threads > 1 else map(grow_batch, firsts):
+            batches.append(batch)
+            fitting.progress.report(len(batches) / len(firsts))
+    trees = PackedTrees.join(batches, targets.offset, targets.scale)
+    return Bag(trees, gains, None if unseen is None else trees.mean_of_some(encoded.Z, unseen))
 
 
 def _bootstrap(count: int) -> Draw:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from leafwise.arrays import Floats, Ints, Matrix
 from leafwise.data.setup import Task
 from leafwise.folds import deal_folds, splits
@@ -38,6 +40,11 @@ class Sample:
     @property
     def outputs(self) -> int:
         return self.classes or 1
+
+    @property
+    def targets(self) -> Floats:
+        """The scores that a perfect model would give, shape (compounds, outputs)."""
+        return (self.y[:, None] == np.arange(self.classes) if self.classes else self.y[:, None]).astype(float)
 
     def take(self, rows: Ints) -> Sample:
         return replace(self, X=self.X[rows], y=self.y[rows], groups=self.groups[rows])

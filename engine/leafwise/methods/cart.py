@@ -13,9 +13,10 @@ import numpy as np
 from leafwise.arrays import Bools, Floats
 from leafwise.methods.bagging import Encoded
 from leafwise.methods.base import Fit, Fitting, Method, Parameter, Sample, Settings
-from leafwise.methods.growing import grow_tree, random_state, varying_columns
+from leafwise.methods.growing import random_state, varying_columns
 from leafwise.methods.sorting_tree import with_means
 from leafwise.models.base import Importances
+from leafwise.models.compiled import grow_tree
 from leafwise.models.forest import SingleTree
 from leafwise.models.packed import PackedTrees
 from leafwise.models.tree import Tree
@@ -31,7 +32,7 @@ def fit_cart(sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
     penalties = _PENALTIES * y.var(axis=0).mean()
 
     def grow(weights: Floats | None = None) -> Any:
-        options = {"max_depth": settings["max_depth"], "min_samples_leaf": settings["min_leaf"]}
+        options = {"max_depth": settings["max_depth"], "min_leaf": settings["min_leaf"]}
         return grow_tree(Z, y, weights, random_state(fitting.seed), **options)
 
     errors = np.zeros(len(penalties))

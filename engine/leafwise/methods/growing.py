@@ -1,4 +1,4 @@
-"""Growing one tree with scikit-learn, for values and classes alike.
+"""What a tree is grown on, for values and classes alike.
 
 The squared error of 0/1 class indicators is proportional to the Gini impurity, so one kind of tree serves
 both tasks, and a class that a sample lacks needs no special care.
@@ -15,6 +15,7 @@ from scipy import sparse
 from leafwise.arrays import Floats, Ints, Matrix
 from leafwise.methods.base import Sample
 from leafwise.models.encoding import column_range
+from leafwise.models.forest import stored_outputs
 
 #: A sparse table that is fuller than this grows trees faster as a dense one.
 _DENSE_ABOVE = 0.1
@@ -33,8 +34,7 @@ class Targets:
         """Return class indicators (of two classes, only the second's), or the standardised endpoint."""
         if not sample.classes:
             return Targets.standardised(sample.y)
-        classes = [1] if sample.classes == 2 else np.arange(sample.classes)
-        return Targets((sample.y[:, None] == classes).astype(float))
+        return Targets(np.ascontiguousarray(sample.targets[:, -stored_outputs(sample.classes) :]))
 
     @staticmethod
     def standardised(y: Floats) -> Targets:
@@ -63,19 +63,6 @@ def varying_columns(Z: Matrix) -> tuple[Matrix, Ints]:
 def random_state(*seeds: int) -> np.random.RandomState:
     """Return a generator that scikit-learn accepts, and that is ten times quicker to seed than its own."""
     return np.random.RandomState(np.random.PCG64(seeds))
-
-
-def grow_tree(
-    Z: Matrix, y: Floats, weights: Floats | None, random: np.random.RandomState, **options: Any
-) -> Any:
-    """Return scikit-learn's ``tree_`` for columns from `varying_columns`. A row of weight 0 is left out."""
-    from sklearn import config_context
-    from sklearn.tree import DecisionTreeRegressor
-
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        return (
-            DecisionTreeRegressor(random_state=random, **options).fit(Z, y, weights, check_input=False).tree_
-        )
 
 
 def split_gains(grown: Any) -> Floats:

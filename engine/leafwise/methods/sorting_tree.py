@@ -10,7 +10,8 @@ import numpy as np
 from leafwise.arrays import Floats, Ints
 from leafwise.methods.bagging import Encoded
 from leafwise.methods.base import Fitting, Parameter, Sample, Settings
-from leafwise.methods.growing import grow_tree, random_state, varying_columns
+from leafwise.methods.growing import random_state, varying_columns
+from leafwise.models.compiled import grow_tree
 from leafwise.models.forest import as_scores
 from leafwise.models.packed import PackedTrees
 from leafwise.models.tree import Tree
@@ -64,7 +65,7 @@ def fit_sorting_tree(
 
     def grow(depth: int, weights: Floats | None = None) -> Any:
         fitting.progress.check()
-        options = {"max_depth": depth, "min_samples_leaf": min_leaf, "criterion": criterion}
+        options = {"max_depth": depth, "min_leaf": min_leaf, "criterion": criterion}
         return grow_tree(Z, encoded.targets.values, weights, random_state(fitting.seed), **options)
 
     depth = deepest = settings["max_depth"]
@@ -83,7 +84,7 @@ def fit_sorting_tree(
 
 def with_means(tree: Tree, sample: Sample) -> Tree:
     """Return the tree with each node's mean endpoint, or class shares. An empty node takes its parent's."""
-    y = sample.y[:, None] == np.arange(sample.classes) if sample.classes else sample.y[:, None]
+    y = sample.targets
     value = np.empty((len(tree), sample.outputs))
     for node, rows in enumerate(tree.members(sample.X)):
         value[node] = y[rows].mean(axis=0) if len(rows) else value[tree.parent[node]]

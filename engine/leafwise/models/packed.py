@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from leafwise.arrays import Floats, Ints, Matrix, dense
+from leafwise.arrays import Bools, Floats, Ints, Matrix, dense
 from leafwise.models.checks import require, within
+from leafwise.models.compiled import nodes_of, rebuild_tree
 from leafwise.models.encoding import Encoder
 from leafwise.models.tree import Condition, Tree
 
@@ -46,22 +46,26 @@ class PackedTrees:
 
     @staticmethod
     def of(grown: Any, value: Floats | None = None, columns: Ints | None = None) -> PackedTrees:
-        """Convert the ``tree_`` of a scikit-learn tree that was grown depth first.
+        """Convert the ``tree_`` of a scikit-learn tree that was grown depth first, or a list of them.
 
-        ``value`` replaces its nodes' values, and ``columns`` renumbers its features.
+        ``value`` replaces the nodes' values, and ``columns`` renumbers the features.
         """
-        is_split = grown.children_left >= 0
-        feature = grown.feature * is_split
-        exact = grown.threshold * is_split
+        trees = grown if isinstance(grown, list) else [grown]
+        nodes, own_value = nodes_of(trees)
+        sizes = [tree.node_count for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        numbers = np.arange(len(nodes)) - np.repeat(roots, sizes)
+        is_split = nodes["left_child"] >= 0
+        feature, exact = nodes["feature"] * is_split, nodes["threshold"] * is_split
         # Rounding down sends every float32 value the same way as the float64 threshold does.
         threshold = exact.astype(np.float32)
         threshold = np.where(threshold > exact, np.nextafter(threshold, np.float32(-np.inf)), threshold)
         return PackedTrees(
-            roots=np.zeros(1, dtype=np.int64),
+            roots=roots,
             column=_compact(feature if columns is None else columns[feature] * is_split),
             threshold=threshold,
-            jump=_compact((grown.children_right - np.arange(len(is_split))) * is_split),
-            value=(grown.value if value is None else value).reshape(len(is_split), -1).astype(np.float32),
+            jump=_compact((nodes["right_child"] - numbers) * is_split),
+            value=(own_value if value is None else value).reshape(len(nodes), -1).astype(np.float32),
         )
 
     @staticmethod
@@ -93,6 +97,14 @@ class PackedTrees:
         if weights is None:
             return self.offset + self.scale * (sums / len(self))
         return self.offset * weights.sum() + self.scale * sums
+
+    def mean_of_some(self, Z: Matrix, chosen: Bools) -> Floats:
+        """Return each row's mean over the trees ``chosen`` for it, shape (trees, rows); NaN where none is."""
+        sums = np.zeros((Z.shape[0], self.value.shape[1]))
+        for tree, rows, reached in self._reached(Z):
+            sums[rows] += reached * chosen[tree, rows, None]
+        counts = chosen.sum(axis=0)[:, None]
+        return self.offset + self.scale * sums / np.where(counts, counts, np.nan)
 
     def contributions(self, Z: Matrix, output: int, weights: Floats | None = None) -> tuple[Floats, Floats]:
         """Split `total` into a baseline, shape (rows,), and credits by column, shape (rows, columns).
@@ -180,26 +192,10 @@ class PackedTrees:
             yield walkers, above, nodes
 
     def _compiled(self, index: int, width: int) -> tuple[Any, Floats]:
-        """Return one tree as scikit-learn's compiled structure, built as unpickling would build it."""
-        kind, arguments, state = _stump(width).__reduce__()
-        part = self._nodes(index)
-        jump = self.jump[part].astype(np.int64)
-        count = len(jump)
-        nodes = np.zeros(count, dtype=state["nodes"].dtype)
-        nodes["left_child"] = np.where(jump, np.arange(1, count + 1), -1)
-        nodes["right_child"] = np.where(jump, np.arange(count) + jump, -1)
-        nodes["feature"], nodes["threshold"] = self.column[part], self.threshold[part]
-        tree = kind(*arguments)
-        tree.__setstate__({**state, "node_count": count, "nodes": nodes, "values": np.zeros((count, 1, 1))})
-        return tree, self.value[part]
-
-
-@lru_cache(maxsize=4)
-def _stump(width: int) -> Any:
-    """Return a compiled tree to copy the form of: its constructor differs between scikit-learn's releases."""
-    from sklearn.tree import DecisionTreeRegressor
-
-    return DecisionTreeRegressor().fit(np.zeros((1, width)), [0]).tree_
+        nodes = self._nodes(index)
+        return rebuild_tree(self.column[nodes], self.threshold[nodes], self.jump[nodes], width), self.value[
+            nodes
+        ]
 
 
 def _blocks(count: int, size: int) -> list[slice]:
