@@ -100,8 +100,8 @@ def build_test_set(dataset: Dataset, table: Table, progress: Progress = SILENT) 
     y = recipe.observed(table)
     if y is None:
         raise InputError(
-            f"{table.name or 'The test set'} lacks the endpoint, “{recipe.endpoint.column}”, so it cannot be a "
-            "test set. Add the column, or open the file for prediction."
+            f"{table.name or 'The test set'} lacks the endpoint, “{recipe.endpoint.column}”, so it "
+            "cannot be a test set. Add the column, or open the file for prediction."
         )
     filters = tuple(rule for rule in dataset.setup.filters if rule.column in table)
     setup = replace(dataset.setup, excluded_rows=(), filters=filters)
@@ -164,8 +164,8 @@ def overlap(training: Dataset, test: Dataset) -> Bools:
 def _overlap_findings(training: Dataset, test: Dataset) -> Iterator[Finding]:
     if len(rows := test.rows[overlap(training, test)]):
         message = (
-            f"{len(rows):,} of the {len(test):,} test compounds {'is' if len(rows) == 1 else 'are'} also in the "
-            "training set. This overlap makes the test figures look better than they would for new compounds."
+            f"{len(rows):,} of the {len(test):,} test compounds {'is' if len(rows) == 1 else 'are'} also "
+            "in the training set. This overlap makes the test figures better than new compounds would get."
         )
         yield finding("overlap", message, rows=rows, level="warning")
 
@@ -184,7 +184,7 @@ def _described_rows(recipe: Recipe, described: Described, kept: Bools) -> tuple[
 
 
 def _descriptors(recipe: Recipe) -> Iterator[Descriptor]:
-    """Name the columns of ``X``. A computed one carries its structure column's name where it would be unclear."""
+    """Name the columns of ``X``. Where need be, a computed one carries its structure column's name."""
     own = {column.name for column in recipe.own}
     for column in recipe.own:
         yield Descriptor(column.name, levels=column.levels)
@@ -220,6 +220,6 @@ def _require_variety(y: Floats, endpoint: Endpoint) -> None:
     if y.min() == y.max():
         value = f"“{endpoint.classes[int(y[0])]}”" if endpoint.classes else f"{y[0]:g}"
         raise InputError(
-            f"The endpoint “{endpoint.name}” is constant: it is {value} for every compound, so there is nothing "
-            "to predict. Choose another endpoint."
+            f"The endpoint “{endpoint.name}” is constant: it is {value} for every compound, so there is "
+            "nothing to predict. Choose another endpoint."
         )

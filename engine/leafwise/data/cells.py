@@ -47,7 +47,7 @@ def labels_of(column: Column) -> Texts:
 
 
 def texts_of(column: Column) -> Texts:
-    """Return a column as it was written, for structures: to the reader, a lone ``Na`` may have been missing."""
+    """Return a column as labels, with the cells that were not understood as numbers as they were written."""
     texts = labels_of(column).copy()
     if column.kind in ("number", "empty"):
         texts[list(column.written)] = list(column.written.values())
@@ -55,7 +55,7 @@ def texts_of(column: Column) -> Texts:
 
 
 def level_indices(column: Column, levels: tuple[str, ...]) -> Floats:
-    """Return each cell's position among ``levels``, or NaN. Case and spaces count only where levels need them."""
+    """Return each cell's position among ``levels``, or NaN. Case counts only if levels differ by it."""
     loose = [_loosely(level) for level in levels]
     index = {key: place for place, key in enumerate(loose)} if len(set(loose)) == len(loose) else {}
     exact = {level: place for place, level in enumerate(levels)}

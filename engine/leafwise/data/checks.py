@@ -76,8 +76,8 @@ def _codes(dataset: Dataset) -> Iterator[Finding]:
         ):
             codes = " and ".join(f"{code:g}" for code in np.unique(values[rows]))
             message = (
-                f"{codes} in “{column.name}” ({counted(len(rows), 'cell')}) lies far from the other values and is "
-                "a likely code for “missing”, so it is treated as missing."
+                f"{codes} in “{column.name}” ({counted(len(rows), 'cell')}) lies far from the other "
+                "values and is a likely code for “missing”, so it is treated as missing."
             )
             yield finding("missing-code", message, [column.name], rows, "warning")
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafwise.arrays import Floats
+from leafwise.arrays import Floats, Ints
 from leafwise.data.cells import labels_of, level_indices, missing_codes, numbers_of
 from leafwise.data.dataset import Endpoint
+from leafwise.data.headings import words
 from leafwise.data.roles import MOST_CLASSES
 from leafwise.data.setup import Censoring, Setup, Task
 from leafwise.data.table import Column, Table
-from leafwise.data.wording import quoted, words
+from leafwise.data.wording import quoted
 from leafwise.descriptors.computing import LARGEST_VALUE
 from leafwise.errors import InputError
 
@@ -64,7 +65,7 @@ def guess_task(column: Column) -> Task:
     return "classification" if len(distinct) == 2 or are_grades else "regression"
 
 
-def settle_endpoint(table: Table, name: str, setup: Setup, rows: np.ndarray) -> tuple[EndpointRule, Endpoint]:
+def settle_endpoint(table: Table, name: str, setup: Setup, rows: Ints) -> tuple[EndpointRule, Endpoint]:
     """Return how to read the endpoint, and what it then is. Classes are those that occur in ``rows``."""
     column = table[name]
     is_transformed = setup.log_endpoint or setup.class_threshold is not None
@@ -87,7 +88,7 @@ def settle_endpoint(table: Table, name: str, setup: Setup, rows: np.ndarray) -> 
     return rule, Endpoint(title, "", classes, 0 if setup.positive == classes[0] else 1)
 
 
-def _classes(column: Column, setup: Setup, rows: np.ndarray) -> tuple[str, ...]:
+def _classes(column: Column, setup: Setup, rows: Ints) -> tuple[str, ...]:
     labels = {label for label in set(labels_of(column)[rows]) if label and not _is_unlabelled(label)}
     if column.kind == "number":
         codes = () if setup.keep_codes else missing_codes(column.values)

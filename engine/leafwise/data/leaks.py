@@ -1,7 +1,7 @@
 """Finding a column that, alone, all but gives the endpoint away."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,13 @@ GIVES_AWAY = 0.97
 _FALSE_ALARM = 0.01
 _MOST_ROWS = 4000
 _MOST_BINS = 32
+_MOST_CUTS = 6
 
 
 class Leak(NamedTuple):
     score: float
-    #: Whether it is enough to know where the column is blank.
-    by_missing: bool
+    #: By the column's values, by where it is blank, or by being the endpoint cut into classes.
+    kind: Literal["values", "missing", "cut"]
 
 
 class LeakCheck:
@@ -28,7 +29,7 @@ class LeakCheck:
     Means within bins of the column, with each row left out in turn, catch categories and other shapes.
     """
 
-    def __init__(self, y: Floats, is_classes: bool, groups: Ints, columns: int) -> None:
+    def __init__(self, y: Floats | Ints, is_classes: bool, groups: Ints, columns: int) -> None:
         # Copies of a row would predict each other, and would pass for more evidence than they are.
         _, rows = np.unique(np.column_stack([groups, y]), axis=0, return_index=True)
         rows = np.random.default_rng(0).permutation(rows)
@@ -47,7 +48,7 @@ class LeakCheck:
         known = ~np.isnan(x)
         count = int(known.sum())
         if 0 < count < len(x) and (score := self._by_bins(known.astype(int), self._y)):
-            return Leak(score, True)
+            return Leak(score, "missing")
         if count < min(20, len(x) / 2) or x[known].min() == x[known].max():
             return None
         x, y = x[known], self._y[known]
@@ -57,7 +58,17 @@ class LeakCheck:
             ranks = _ranks(x)
             bins = (ranks * min(max(count // 8, 2), _MOST_BINS) / count).astype(int)
             score = self._by_ranks(ranks, y) or self._by_bins(bins, y)
-        return Leak(score, False) if score else None
+        return Leak(score, "values") if score else None
+
+    def cut_from_endpoint(self, values: Floats) -> Leak | None:
+        """Return the leak in a column of a few classes that a numeric endpoint all but decides."""
+        x = values[self._rows]
+        known = ~np.isnan(x)
+        labels, classes = np.unique(x[known], return_inverse=True)
+        if not 2 <= len(labels) <= _MOST_CUTS:
+            return None
+        reverse = LeakCheck(classes, True, np.arange(len(classes)), 1).leak(self._y[known], False)
+        return reverse and Leak(reverse.score, "cut")
 
     def _by_ranks(self, ranks: Floats, y: Floats) -> float:
         if self._is_classes:

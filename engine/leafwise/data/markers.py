@@ -7,23 +7,21 @@ import numpy as np
 from leafwise.arrays import Ints
 from leafwise.data.cells import labels_of
 from leafwise.data.dataset import Dataset
+from leafwise.data.headings import SPLIT, words
 from leafwise.data.table import Column
-from leafwise.data.wording import quoted, words
+from leafwise.data.wording import quoted
 from leafwise.errors import InputError
 
 _SPELLED = {
     "training": r"train(ing)?|learn(ing)?|cal(ib(ration)?)?|trn?",
     "validation": r"val(id(ation)?)?|dev",
-    "test": r"test(ing)?|ext(ernal)?( (val(idation)?|test))?|hold ?out|held out|pred(iction)?|eval(uation)?|tst?",
+    "test": r"test(ing)?|ext(ernal)?( (val(idation)?|test))?|h[oe]ld ?out|pred(iction)?|eval(uation)?|tst?",
 }
-_NAME = re.compile(
-    r"(data ?|sub ?)?set|split|assignment|partition|(cv )?fold|(is |in )?(train(ing)?|test)( test)?( set)?"
-)
 
 
 def is_marker(column: Column) -> bool:
     """Tell whether a column says no more than which set a compound belongs to."""
-    named = _NAME.fullmatch(words(column.name))
+    named = SPLIT.search(words(column.name))
     if column.kind not in ("category", "text") and not (named and column.kind == "number"):
         return False
     labels = set(labels_of(column)) - {""}
@@ -61,7 +59,7 @@ def _spelled_part(label: str) -> str | None:
 
 
 def _abbreviated_parts(column: str, labels: list[str]) -> dict[str, str | None]:
-    """Read letters, or yes and no under a name such as ``is_test``. T is the test only beside L, for learning."""
+    """Read yes and no under a name such as ``is_test``, or letters. T is test only beside L, for learning."""
     name = words(column)
     if ("test" in name) != ("train" in name):
         yes, no = ("test", "training") if "test" in name else ("training", "test")

@@ -85,8 +85,8 @@ class StructureColumn:
         from rdkit import __version__
 
         return InputError(
-            f"This model was trained with RDKit {self.rdkit_version}, and RDKit {__version__} no longer gives "
-            f"the same {quoted(names)}. Train the model again before predicting."
+            f"This model was trained with RDKit {self.rdkit_version}, and RDKit {__version__} no longer "
+            f"gives the same {quoted(names)}. Train the model again before predicting."
         )
 
 
@@ -194,8 +194,8 @@ class Recipe:
             (notes if place else problems)[blank] = f"“{structure.name}” is blank."
 
         parts = [batch.X for batch in batches]
-        if parts and not self.own and all(sparse.issparse(part) for part in parts):
-            X = sparse.hstack(parts, format="csr")
+        if parts and all(sparse.issparse(part) for part in parts):
+            X = sparse.hstack([sparse.csr_array(own.T), *parts], format="csr")
         else:
             X = np.ascontiguousarray(np.hstack([own.T, *map(dense, parts)]))
         main = names.get(self.structures[0].name) if self.structures else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafwise.arrays import Floats, Ints, Matrix, dense
+from leafwise.arrays import Bools, Floats, Ints, Matrix, dense
 
 #: A column of at most this many distinct whole numbers is a flag or an ordinal count.
 _MOST_COUNTS = 10
@@ -16,7 +16,7 @@ class Relevance:
     """How strongly each descriptor, alone, goes with the endpoint. NaN for a constant one."""
 
     #: Whether the statistic is G², which follows the chi-square distribution, and not F.
-    is_chi_square: np.ndarray
+    is_chi_square: Bools
     statistic: Floats
     p: Floats
 

@@ -22,7 +22,7 @@ _MOST_PROBES = 16
 def learn_structures(
     table: Table, setup: Setup, choice: Choice, kept: Bools, progress: Progress
 ) -> tuple[tuple[StructureColumn, ...], list[Batch]]:
-    """Return each structure column's part of the recipe, and its batch for all rows, blank where not ``kept``."""
+    """Return each structure column's part of the recipe, and its batch, blank in the rows not ``kept``."""
     is_used = choice.source != "own"
     names = choice.structures if is_used else choice.structures[:1]
     columns, batches = [], []
@@ -49,7 +49,7 @@ def learn_structures(
 
 
 def _notation(column: Column, texts: Texts) -> Notation:
-    """Take the reader's word or, for a column that the user called a structure, whichever reads more of it."""
+    """Take the reader's word or, for a column that the user called a structure, whichever reads more."""
     if column.kind in ("smiles", "formula"):
         return "smiles" if column.kind == "smiles" else "formula"
     sample = [text for text in dict.fromkeys(texts) if text][:50]

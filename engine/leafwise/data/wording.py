@@ -1,18 +1,10 @@
-"""The words of a column's name, and the small pieces from which findings are put together."""
+"""The small pieces from which findings are put together."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from leafwise.arrays import Ints
 from leafwise.data.table import Finding
-
-_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
-
-
-def words(name: str) -> str:
-    """Return a name as lower-case words with single spaces: ``CompoundID`` gives "compound id"."""
-    return " ".join(re.findall(r"[^\W_]+|[#±№]", _WORD_BREAK.sub(" ", name).lower()))
 
 
 def counted(number: int, noun: str) -> str:
@@ -25,6 +17,12 @@ def quoted(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         shown.append(f"{len(names) - most:,} more")
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def not_descriptors(names: Sequence[str], likeness: str) -> str:
+    if len(names) == 1:
+        return f"{quoted(names)} looks like {likeness}, so it is not a descriptor."
+    return f"{quoted(names)} each look like {likeness}, so they are not descriptors."
 
 
 def finding(

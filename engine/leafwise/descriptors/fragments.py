@@ -27,8 +27,8 @@ _RDKIT_SMARTS = dict(
 )
 SMARTS = _OUR_SMARTS | dict(sorted(_RDKIT_SMARTS.items()))
 
-# Searching is most of the cost of the descriptors, and most searches cannot succeed. So each molecule is first
-# asked a few cheap questions: does it hold this element, and does it match this small pattern?
+# Searching is most of the cost of the descriptors, and most searches cannot succeed. So each molecule is
+# first checked for a few signs: an element that it must hold, and a small pattern that it must match.
 _SIGNS = {
     "aromatic": ("", "a"),
     "triple": ("", "*#*"),

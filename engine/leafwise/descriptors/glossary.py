@@ -41,7 +41,9 @@ def _plain_meaning(name: str) -> str:
     if element := re.fullmatch(_SYMBOL + FRACTION, name):
         return f"The share of the formula's atoms that are {element[1]}."
     if pair := re.fullmatch(_SYMBOL + TIMES + _SYMBOL, name):
-        return f"The product of the atomic fractions of {pair[1]} and {pair[2]}, which is zero unless both are present."
+        return (
+            f"The product of the atomic fractions of {pair[1]} and {pair[2]}: zero unless both are present."
+        )
     part, _, rest = name.partition("_")
     if part in _PARTS and (sentence := glossary["names"].get(rest)):
         return f"{_PARTS[part]}: {sentence[0].lower()}{sentence[1:]}"
