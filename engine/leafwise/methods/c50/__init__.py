@@ -44,7 +44,7 @@ C50 = Method(
         Parameter(
             "trials",
             "Boosting trials",
-            "How many trees vote. Choose 1 for a single tree that can be read as rules.",
+            "How many trees vote; a vote needs at least 3. Choose 1 for a single tree that can be read as rules.",
             "int",
             10,
             1,

@@ -52,7 +52,7 @@ def boost(
             trees = trees[:-1] or trees
             break
         weights = _reweighted(weights, wrong, active & ~wrong)
-    return trees if len(trees) >= min(3, trials) else trees[:1]
+    return trees if len(trees) >= 3 else trees[:1]
 
 
 def _reweighted(weights: Floats, wrong: Bools, right: Bools) -> Floats:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from leafwise.methods.c50.entropy import ROUNDING
-from leafwise.methods.c50.nodes import Node, Training
+from leafwise.methods.c50.nodes import Node, Training, gathered
 from leafwise.methods.c50.splitting import CLOSE, choose_tests
-from leafwise.methods.c50.tally import Tally
+from leafwise.methods.c50.tally import Recipe, Tally
 
 
 def grow(training: Training, roots: list[Node], least_weight: float = 0) -> None:
@@ -18,33 +18,33 @@ def grow(training: Training, roots: list[Node], least_weight: float = 0) -> None
         weight = node.weight
         return weight >= least_weight and max(node.counts) < CLOSE * weight
 
-    tally = Tally.of(training.bins)
+    tally = Tally.of(training.bins, training.classes)
     nodes = [root for root in roots if divisible(root)]
-    parents, cases = [0] * len(nodes), [node.rows for node in nodes]
+    recipes = [Recipe(0, False, node.rows, node.weights) for node in nodes]
     while nodes:
         training.progress.check()
         totals = np.array([node.counts for node in nodes]).T
-        sizes = np.array([len(node.rows) for node in nodes])
-        y = training.y[np.concatenate([node.rows for node in nodes])]
-        weights = np.concatenate([node.weights for node in nodes])
-        tally = tally.divide(
-            training.bins, np.array(parents), totals, sizes, np.concatenate(cases), y, weights
-        )
-
-        level, offsets = nodes, sizes.cumsum() - sizes
-        nodes, parents, cases = [], [], []
+        tally = tally.children(training.bins, training.y, recipes, totals)
+        level, nodes, recipes = nodes, [], []
         for index, test in choose_tests(training, tally, totals).items():
             node = level[index]
             node.test = test
-            for positions, shares in test.divide(training.bins, node.rows, node.weights):
-                child = Node.of(training, node.rows[positions], shares)
-                node.children.append(child)
-                if divisible(child):
-                    nodes.append(child)
-                    parents.append(index)
-                    cases.append(positions + offsets[index])
+            node.children = [
+                Node.of(training, *part) for part in test.divide(training.bins, node.rows, node.weights)
+            ]
+            for child in filter(divisible, node.children):
+                nodes.append(child)
+                recipes.append(_recipe(index, node, child))
     for root in roots:
         _collapse_useless(root)
+
+
+def _recipe(index: int, parent: Node, child: Node) -> Recipe:
+    """Count the child's compounds or those of its siblings, whichever are fewer."""
+    if 2 * len(child.rows) <= sum([len(one.rows) for one in parent.children]):
+        return Recipe(index, False, child.rows, child.weights)
+    rows, weights = gathered([one for one in parent.children if one is not child])
+    return Recipe(index, True, rows, -weights)
 
 
 def _collapse_useless(root: Node) -> None:

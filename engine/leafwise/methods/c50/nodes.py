@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from leafwise.arrays import Floats, Ints
+from leafwise.methods.c50.entropy import ROUNDING
 from leafwise.methods.c50.tally import Bins
 from leafwise.models.c50 import C50Tree
 from leafwise.progress import Progress
 
-#: A fraction of a compound lighter than this is not followed further.
-_NEGLIGIBLE = 1e-6
+#: A lighter fraction of a compound is not followed further: the tally would take its cells for empty.
+_NEGLIGIBLE = 10 * ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,31 +35,36 @@ class Test:
     #: For a categorical descriptor, the branch of each level. Those that the node lacks share a last one.
     routes: Ints | None
 
-    def divide(self, bins: Bins, rows: Ints, weights: Floats) -> list[tuple[Ints, Floats]]:
-        """Return, for each branch, positions in ``rows`` and their weights there.
+    def divide(
+        self, bins: Bins, rows: Ints, weights: Floats, held: list[Node] | None = None
+    ) -> list[tuple[Ints, Floats]]:
+        """Return the rows of each branch and their weights there.
 
-        A compound without a value enters every branch, in proportion to the weight of those with one.
+        A compound without a value enters every branch, in proportion to the weight of those with one,
+        counting what the branches already hold.
         """
         values = bins.column(self.descriptor)[rows]
         if self.routes is None:
-            if not bins.gaps[self.descriptor]:
-                above = values > self.threshold
-                low, high = (~above).nonzero()[0], above.nonzero()[0]
-                return [(low, weights[low]), (high, weights[high])]
             takes = [values <= self.threshold, values > self.threshold]
-            unknown = np.isnan(values).nonzero()[0]
         else:
-            branch = np.append(self.routes, -1)[np.fmin(values, len(self.routes)).astype(np.intp)]
+            branch = np.where(np.isnan(values), -1, self.routes[np.fmax(values, 0).astype(np.intp)])
             takes = [branch == index for index in range(self.branches)]
-            unknown = (branch < 0).nonzero()[0]
-        parts = [(known, weights[known]) for known in (taken.nonzero()[0] for taken in takes)]
-        if len(unknown):
-            sums = [np.add.reduce(part) for _, part in parts]
-            whole = weights[unknown] / (sum(sums) or 1)
-            for index, (known, part) in enumerate(parts):
-                shared = whole * sums[index]
-                kept = shared > _NEGLIGIBLE
-                parts[index] = np.concatenate([known, unknown[kept]]), np.concatenate([part, shared[kept]])
+        parts = [(rows[taken], weights[taken]) for taken in takes]
+        if not bins.gaps[self.descriptor] or sum([len(known) for known, _ in parts]) == len(rows):
+            return parts
+        unknown = np.isnan(values)
+        sums = [float(np.add.reduce(part)) if len(part) else 0.0 for _, part in parts]
+        if held:
+            sums = [new + node.weight for new, node in zip(sums, held, strict=True)]
+        rows, weights = rows[unknown], weights[unknown] / (sum(sums) or 1)
+        lightest = np.minimum.reduce(weights)
+        for index, (known, part) in enumerate(parts):
+            if share := sums[index]:
+                kept = slice(None) if lightest * share > _NEGLIGIBLE else weights * share > _NEGLIGIBLE
+                parts[index] = (
+                    np.concatenate([known, rows[kept]]),
+                    np.concatenate([part, weights[kept] * share]),
+                )
         return parts
 
 
@@ -90,8 +96,7 @@ class Node:
         return self.counts.index(max(self.counts))
 
     def absorb(self, other: Node) -> None:
-        self.rows = np.concatenate([self.rows, other.rows])
-        self.weights = np.concatenate([self.weights, other.weights])
+        self.rows, self.weights = gathered([self, other])
         self.counts = [own + added for own, added in zip(self.counts, other.counts, strict=True)]
 
     def make_leaf(self) -> None:
@@ -103,6 +108,13 @@ class Node:
         for node in nodes:
             nodes.extend(node.children)
         return nodes
+
+
+def gathered(nodes: list[Node]) -> tuple[Ints, Floats]:
+    """Return the rows and weights of some nodes together."""
+    if len(nodes) == 1:
+        return nodes[0].rows, nodes[0].weights
+    return np.concatenate([node.rows for node in nodes]), np.concatenate([node.weights for node in nodes])
 
 
 def tidy_categories(root: Node) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from leafwise.arrays import Floats, Ints
 from leafwise.methods.c50.entropy import ROUNDING
 from leafwise.methods.c50.growing import grow
-from leafwise.methods.c50.nodes import Node, Training
+from leafwise.methods.c50.nodes import Node, Training, gathered
 
 #: The simpler tree wins unless it is expected to make this many more errors.
 _MARGIN = 0.1
@@ -30,12 +30,6 @@ class Pruner:
     @cached_property
     def _deviate(self) -> float:
         return float(np.interp(self.confidence, _TAILS, _DEVIATES))
-
-    @cached_property
-    def _complete(self) -> bool:
-        """Whether every compound takes exactly one branch of every test."""
-        bins = self.training.bins
-        return not any(bins.gaps) and not bins.levels.any()
 
     def extra_errors(self, weight: float, errors: float) -> float:
         """Return how far the upper confidence limit of a leaf's errors lies above those seen."""
@@ -95,30 +89,23 @@ class Pruner:
         return total + light_errors + self.extra_errors(light, light_errors) if light else total
 
     def _raised_errors(self, node: Node, child: Node, limit: float) -> float:
-        """Return the errors of ``child`` on all of its parent's compounds, or infinity once past ``limit``."""
-        # Where no compound is divided, the child's own stay where they are and only the others need placing.
-        adding = self._complete
-        if adding:
-            (other,) = (one for one in node.children if one is not child)
-            waiting, errors = [(child, other.rows, other.weights)], child.errors
-        else:
-            waiting, errors = [(child, node.rows, node.weights)], 0.0
-        while waiting:
+        """Return the errors of ``child`` on all its parent's compounds; infinity once past ``limit``."""
+        # The child's own compounds stay where they are, so only its siblings' need placing.
+        waiting = [(child, *gathered([one for one in node.children if one is not child]))]
+        errors = child.errors
+        while waiting and errors <= limit:
             below, rows, weights = waiting.pop()
             if below.test:
-                parts = below.test.divide(self.training.bins, rows, weights)
-                for one, (positions, shares) in zip(below.children, parts, strict=True):
-                    if len(positions):
-                        waiting.append((one, rows[positions], shares))
-                continue
-            counts = self._counts(rows, weights)
-            if adding:
-                counts = [new + old for new, old in zip(counts, below.counts, strict=True)]
-                errors -= below.errors
-            errors += self._leaf_errors(counts)
-            if errors > limit:
-                return math.inf
-        return errors
+                parts = below.test.divide(self.training.bins, rows, weights, below.children)
+                waiting += [
+                    (one, *part) for one, part in zip(below.children, parts, strict=True) if len(part[0])
+                ]
+            else:
+                counts = [
+                    new + old for new, old in zip(self._counts(rows, weights), below.counts, strict=True)
+                ]
+                errors += self._leaf_errors(counts) - below.errors
+        return errors if errors <= limit else math.inf
 
     def _counts(self, rows: Ints, weights: Floats) -> list[float]:
         return np.bincount(self.training.y[rows], weights, self.training.classes).tolist()
@@ -133,9 +120,9 @@ class Pruner:
         for above in node.subtree():
             if above.test:
                 parts = above.test.divide(self.training.bins, above.rows, above.weights)
-                for below, (positions, shares) in zip(above.children, parts, strict=True):
-                    below.rows, below.weights = above.rows[positions], shares
-                    below.counts = self._counts(below.rows, shares)
+                for below, part in zip(above.children, parts, strict=True):
+                    below.rows, below.weights = part
+                    below.counts = self._counts(*part)
         if regrow:
             grow(self.training, node.children)
 

@@ -39,7 +39,8 @@ def choose_tests(training: Training, tally: Tally, totals: Floats) -> dict[int, 
     if not len(tally.bin):
         return {}
     bins = training.bins
-    start, length, node = tally.runs(bins)
+    start, length = tally.edges[:-1], tally.edges[1:] - tally.edges[:-1]
+    node = np.arange(totals.shape[1]).repeat(tally.bounds[1:] - tally.bounds[:-1])
     descriptor = bins.descriptor[tally.bin[start]]
     distinct = length - bins.missing[tally.bin[start + length - 1]]
     weight = np.add.reduce(totals)

@@ -109,22 +109,37 @@ def _merge(groups: Floats, sizes: Ints, progress: Progress) -> tuple[Ints, Float
     loss[run, one, other] = loss[run, other, one] = (
         information(groups[:, run, one] + groups[:, run, other]) - own[run, one] - own[run, other]
     )
-    for step in range(width - 2):
+    # Flat views and indices, because this loop is all overhead.
+    flat, flat_own, rows = groups.reshape(len(groups), -1), own.ravel(), loss.reshape(-1, width)
+    runs = np.arange(len(order))
+    starts = runs * width
+    pairs = np.zeros((width - 2, 2, len(order)), dtype=np.intp)
+    costs, weights = np.zeros((width - 2, len(order))), np.zeros(pairs.shape)
+    lives = (sizes > np.arange(2, width)[:, None]).sum(axis=1).tolist()
+    for step, live in enumerate(lives):
         progress.check()
-        live = np.count_nonzero(sizes > step + 2)
-        run, at = np.arange(live), order[:live]
-        kept, gone = np.divmod(loss[:live].reshape(live, -1).argmin(axis=1), width)
-        first, second, cost = groups[:, run, kept], groups[:, run, gone], loss[run, kept, gone]
-        merges[:, at, step] = kept, gone
-        pair[:, at, step] = np.add.reduce(first), np.add.reduce(second)
-        lost[at, step] = cost
-        groups[:, run, kept] = both = first + second
-        own[run, kept] = merged = own[run, kept] + own[run, gone] + cost
-        own[run, gone] = -np.inf
-        fresh = information(groups[:, :live] + both[:, :, None]) - own[:live] - merged[:, None]
-        fresh[run, kept] = np.inf
-        loss[run, kept] = loss[run, :, kept] = fresh
-        loss[run, gone] = loss[run, :, gone] = np.inf
+        run, chosen = runs[:live], pairs[step, :, :live]
+        table = loss[:live].reshape(live, -1)
+        best = table.argmin(axis=1)
+        chosen[:] = np.divmod(best, width)
+        both = chosen + starts[:live]
+        kept, gone = both[0], both[1]
+        taken = flat.take(both, axis=1)
+        costs[step, :live] = cost = table[run, best]
+        weights[step, :, :live] = np.add.reduce(taken)
+        flat[:, kept] = joined = taken[:, 0] + taken[:, 1]
+        merged = flat_own[kept] + flat_own[gone] + cost
+        flat_own[both] = -np.inf
+        fresh = information(groups[:, :live] + joined[:, :, None])
+        fresh -= own[:live] + merged[:, None]
+        flat_own[kept] = merged
+        rows[kept] = loss[run, :, chosen[0]] = fresh
+        rows[gone] = loss[run, :, chosen[1]] = np.inf
+    merges[:, order], lost[order], pair[:, order] = (
+        pairs.transpose(1, 2, 0),
+        costs.T,
+        weights.transpose(1, 2, 0),
+    )
     return merges, lost, pair
 
 
