@@ -18,6 +18,7 @@ POINTS_PER_MM = 72 / 25.4
 ONE_COLUMN_MM = 85.0
 TWO_COLUMNS_MM = 170.0
 FONT_SIZE = 8.0
+SMALL_FONT = 7.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Compounds:
     part: Part
     names: Texts
     structures: Texts
+    #: Whether the structures are SMILES.
+    drawable: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,8 @@ class Box:
     radius: float = 0.0
     opacity: float = 1.0
     target: Target | None = None
+    #: In a panel, lines that are written in the middle as far as there is room.
+    label: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +115,8 @@ class Picture:
     smiles: str
     #: The descriptor whose atoms are marked.
     highlight: str = ""
+    #: Whether a liquid crystal's mesogen and wings are marked.
+    mesogen: bool = False
 
 
 Mark: TypeAlias = Points | Line | Box | Text | Picture
@@ -166,19 +173,21 @@ class Drawing:
 @dataclass(frozen=True, eq=False)
 class Figure:
     title: str
-    #: They flow into as many columns as the width allows. A drawing has no axes, and is scaled as a whole.
-    panels: tuple[Panel | Drawing, ...]
+    #: They flow into as many columns as the width allows.
+    panels: tuple[Panel, ...] = ()
     #: A sentence or two for a report, which say how to read the figure.
     caption: str = ""
     numbers: Grid | None = None
-    legend: tuple[Key, ...] = ()
+    legend: tuple[Key | Drawing, ...] = ()
     #: The width that suits it on paper.
     width_mm: float = ONE_COLUMN_MM
+    #: Parts with no axes, such as a tree or a structure. They flow like words, and are scaled as a whole.
+    drawings: tuple[Drawing, ...] = ()
 
     @property
     def axis_labels(self) -> tuple[str, str] | None:
         """The labels of the x and y axes; None if it has no axes."""
-        return next(((each.x.label, each.y.label) for each in self.panels if isinstance(each, Panel)), None)
+        return (self.panels[0].x.label, self.panels[0].y.label) if self.panels else None
 
     def reworded(self, title: str | None = None, x: str | None = None, y: str | None = None) -> Figure:
         """Return the figure with another title or other axis labels. "" leaves one out."""
@@ -187,9 +196,6 @@ class Figure:
             return axis if label is None else replace(axis, label=label)
 
         panels = tuple(
-            replace(each, x=relabelled(each.x, x), y=relabelled(each.y, y))
-            if isinstance(each, Panel)
-            else each
-            for each in self.panels
+            replace(each, x=relabelled(each.x, x), y=relabelled(each.y, y)) for each in self.panels
         )
         return replace(self, title=self.title if title is None else title, panels=panels)
