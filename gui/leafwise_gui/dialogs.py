@@ -23,10 +23,9 @@ def choose_table(parent: QWidget, title: str, *, projects: bool = False) -> Path
 
 
 def choose_save(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
-    """Ask where to save. ``formats`` maps suffixes to words, the default first; the result has one of them."""
+    """Ask where to save. ``formats`` gives words for each allowed suffix, the default first."""
     kinds = {f"{words} (*{suffix})": suffix for suffix, words in formats.items()}
-    stem = re.sub(r'[<>:"/\\|?*\s]+', " ", name).strip(" .")[:100] or "Untitled"
-    suggested = _folder() / (stem + next(iter(formats)))
+    suggested = _folder() / (file_stem(name) + next(iter(formats)))
     answer, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(kinds))
     if not answer:
         return None
@@ -37,6 +36,11 @@ def choose_save(parent: QWidget, title: str, name: str, formats: Mapping[str, st
         if path.exists() and not confirm(parent, f"{path.name} already exists. Replace it?", "Replace"):
             return None
     return _remembered(path)
+
+
+def file_stem(name: str) -> str:
+    """Return a name that every system allows for a file."""
+    return re.sub(r'[<>:"/\\|?*\s]+', " ", name).strip(" .")[:100] or "Untitled"
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:

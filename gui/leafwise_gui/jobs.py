@@ -20,6 +20,8 @@ from leafwise.progress import Progress
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+#: The key of the job that may keep every worker busy for minutes.
+TRAINING = "train"
 
 
 def explain_failure(error: BaseException) -> str:
@@ -83,6 +85,8 @@ class Jobs(QObject):
     def __init__(self, pool: WorkerPool | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.pool = pool
+        #: One more process, started when first needed, for what must not queue behind training.
+        self.spare = WorkerPool(1) if pool else None
         self._callbacks: dict[Job, _Callbacks] = {}
         self._threads: dict[Job, threading.Thread] = {}
         self._closed = False
@@ -104,8 +108,9 @@ class Jobs(QObject):
         """Call ``work(progress)`` in the background, then ``done(result)`` or ``failed(message)``.
 
         A job with a ``title`` shows in the status bar with Cancel, and uses the worker processes; one without
-        is quiet, and never queues behind training. ``pooled`` overrides that. A new job cancels the one with
-        the same ``key``. ``ended`` comes last, however the job ends. Nothing is called once ``owner`` is gone.
+        is quiet, and stays in its thread unless ``pooled``. Neither queues behind training. A new job cancels
+        the one with the same ``key``. ``ended`` comes last, however the job ends. Nothing is called once
+        ``owner`` is gone.
         """
         if previous := self.find(key):
             self.cancel(previous)
@@ -113,7 +118,9 @@ class Jobs(QObject):
         if self._closed:
             return job
         before = [thread for other, thread in self._threads.items() if key is not None and other.key == key]
-        pool = self.pool if (bool(title) if pooled is None else pooled) else None
+        pool = None
+        if bool(title) if pooled is None else pooled:
+            pool = self.spare if self.find(TRAINING) else self.pool
         self._callbacks[job] = _Callbacks(work, done, failed, ended, owner)
         self._threads[job] = threading.Thread(target=self._work, args=(job, pool, before), daemon=True)
         self._threads[job].start()
@@ -125,6 +132,15 @@ class Jobs(QObject):
         """From a job's thread, have ``call`` made on the window's."""
         if not self._closed:
             self._posted.emit(call)
+
+    def relay(self, call: Callable[[T], object]) -> Callable[[T], None]:
+        """Return a function with which a job hands early results to ``call``."""
+        return lambda value: self.post(partial(call, value))
+
+    def after(self, job: Job, call: Callable[[], object]) -> None:
+        """Make ``call`` once ``job`` has ended, in whatever way."""
+        thread = self._threads[job]
+        self.run(lambda _: thread.join(), lambda _: call(), key=("after", job))
 
     def find(self, key: Hashable) -> Job | None:
         return next((job for job in self.running if key is not None and job.key == key), None)
@@ -152,8 +168,8 @@ class Jobs(QObject):
         """Stop everything, but let files that are being written finish."""
         self._closed = True
         self.cancel_all()
-        if self.pool is not None:
-            self.pool.close()
+        for pool in filter(None, (self.pool, self.spare)):
+            pool.close()
         deadline = time.monotonic() + 2
         for job, thread in self._threads.items():
             thread.join(max(deadline - time.monotonic(), 0) if job.cancellable else None)
@@ -165,6 +181,8 @@ class Jobs(QObject):
                 thread.join()
             progress = Progress(job.advance, lambda: job.cancelled)
             progress.check()
+            if pool is not None:
+                pool.start()
             with pool.active() if pool else nullcontext():
                 result = self._callbacks[job].work(progress)
         except Cancelled:

@@ -9,10 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QPixmap
 
-from leafwise.parallel import WorkerPool
-from leafwise.progress import Progress
-from leafwise_gui import theme
-from leafwise_gui.drawer import draw_structures
+from leafwise_gui import theme, work
 from leafwise_gui.jobs import Jobs
 
 _CACHE_BYTES = 64 * 2**20
@@ -38,8 +35,6 @@ class Pictures(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._jobs = jobs
-        # RDKit holds the GIL while it draws, and the shared pool may be busy for minutes with training.
-        self._pool = WorkerPool(1) if jobs.pool else None
         self._cache: OrderedDict[_Wish, QPixmap] = OrderedDict()
         self._bytes = 0
         self._wishes: deque[_Wish] = deque(maxlen=_WISHES)
@@ -59,17 +54,12 @@ class Pictures(QObject):
             self._draw_next()
         return None
 
-    def close(self) -> None:
-        self._wishes.clear()
-        if self._pool is not None:
-            self._pool.close()
-
     def _draw_next(self) -> None:
         if self._drawing or not self._wishes:
             return
         self._drawing = batch = [self._wishes.pop() for _ in range(min(_BATCH, len(self._wishes)))]
         self._jobs.run(
-            partial(_draw, self._pool, [tuple(wish) for wish in batch]),
+            partial(work.draw_structures, self._jobs.spare, [tuple(wish) for wish in batch]),
             self._keep,
             failed=lambda _: self._keep([None] * len(batch)),
             ended=self._ended,
@@ -94,10 +84,3 @@ class Pictures(QObject):
 
 def _pixel_ratio() -> float:
     return max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
-
-
-def _draw(pool: WorkerPool | None, wishes: list[tuple], progress: Progress) -> list[bytes | None]:
-    if pool is None:
-        return draw_structures(wishes)
-    (images,) = pool.map(draw_structures, [(wishes,)], progress, "", 0)
-    return images

@@ -16,10 +16,13 @@ from PySide6.QtCore import QObject, Signal
 from leafwise.parallel import WorkerPool
 from leafwise_gui import work
 from leafwise_gui.history import History
-from leafwise_gui.jobs import Job, Jobs
+from leafwise_gui.jobs import TRAINING, Job, Jobs
 from leafwise_gui.pictures import Pictures
 
 if TYPE_CHECKING:
+    from leafwise.data.dataset import Dataset
+    from leafwise.data.setup import Role
+    from leafwise.data.table import ReadOptions
     from leafwise.methods.base import Settings
     from leafwise.project.state import Project
     from leafwise.validation.plan import Plan
@@ -45,6 +48,8 @@ class Store(QObject):
     notified = Signal(str)
     #: Asks for a page by its key, such as "tree".
     page_wanted = Signal(str)
+    #: The first model of a training job has arrived, and is selected.
+    result_ready = Signal()
 
     def __init__(self, pool: WorkerPool | None = None) -> None:
         super().__init__()
@@ -53,11 +58,15 @@ class Store(QObject):
         self.pictures = Pictures(self.jobs)
         self.history = History()
         self.project: Project | None = None
-        #: Where the project is saved, and the file that its table was read from.
+        #: Where the project is saved, and the file or pasted text that its table was read from.
         self.path: Path | None = None
-        self.source: Path | None = None
+        self.source: Path | str | None = None
+        #: The import options that the user last set for ``source``.
+        self.options: ReadOptions | None = None
         #: Counts changes that would be lost without a save.
         self.revision = self._saved_revision = 0
+        #: Each column's role as last settled, which outlasts the dataset while that is rebuilt.
+        self.roles: Mapping[str, Role] = {}
         #: Why the project has no dataset.
         self.problem = ""
         #: The run whose settings the Train page should take up.
@@ -73,11 +82,16 @@ class Store(QObject):
         return self.project.runs if self.project else ()
 
     @property
+    def dataset(self) -> Dataset | None:
+        return self.project.dataset if self.project else None
+
+    @property
     def name(self) -> str:
         """What the work is called, for titles and suggested file names."""
-        if self.path or self.source:
-            return Path(self.path or self.source or "").stem
-        return self.project.table.name if self.project else ""
+        for path in (self.path, self.source):
+            if isinstance(path, Path):
+                return path.stem
+        return Path(self.project.table.name).stem if self.project else ""
 
     @property
     def modified(self) -> bool:
@@ -90,10 +104,9 @@ class Store(QObject):
 
     @property
     def training(self) -> Job | None:
-        return self.jobs.find("train")
+        return self.jobs.find(TRAINING)
 
     def close(self) -> None:
-        self.pictures.close()
         self.jobs.close()
 
     # The project as a whole
@@ -102,15 +115,16 @@ class Store(QObject):
         self,
         project: Project | None,
         path: Path | None = None,
-        source: Path | None = None,
+        source: Path | str | None = None,
         *,
         saved: bool = True,
     ) -> None:
         """Replace the open project, and stop all work on it."""
         self.jobs.cancel_all()
         self.project, self.path, self.source = project, path, source
-        self.history, self.problem, self.template = History(), "", None
+        self.history, self.problem, self.template, self.options = History(), "", None, None
         self.run, self.node, self.compounds = None, None, ()
+        self.roles = project.dataset.roles if project and project.dataset else {}
         self.revision += 1
         if saved:
             self._saved_revision = self.revision
@@ -153,12 +167,26 @@ class Store(QObject):
     def prepare(self) -> None:
         """Build the dataset from the table and the set-up."""
         assert self.project is not None
-        self.jobs.run(
-            partial(work.prepare, self.project.table, self.project.setup),
-            lambda dataset: self._prepared(dataset, ""),
+        guessed: dict[str, Role] = {}
+
+        def take_guess(roles: dict[str, Role]) -> None:
+            guessed.update(roles)
+            if not job.cancelled and self.roles.keys() != roles.keys():
+                self.roles = roles
+                self.data_changed.emit()
+
+        def finish(dataset: Dataset | None, problem: str = "") -> None:
+            assert self.project is not None
+            self.project, self.problem = replace(self.project, dataset=dataset), problem
+            self.roles = dataset.roles if dataset else guessed
+            self.runs_changed.emit()
+
+        job = self.jobs.run(
+            partial(work.prepare, self.project.table, self.project.setup, self.jobs.relay(take_guess)),
+            finish,
             title="Preparing the data",
             key="prepare",
-            failed=partial(self._prepared, None),
+            failed=partial(finish, None),
             ended=self.data_changed.emit,
         )
         self.problem = ""
@@ -171,11 +199,6 @@ class Store(QObject):
             self.prepare()
         self.data_changed.emit()
 
-    def _prepared(self, dataset: Any, problem: str) -> None:
-        assert self.project is not None
-        self.project, self.problem = replace(self.project, dataset=dataset), problem
-        self.runs_changed.emit()
-
     # Runs
 
     def train(self, methods: Mapping[str, Settings], plan: Plan, seed: int = 0) -> None:
@@ -187,17 +210,13 @@ class Store(QObject):
         def arrive(run: Run) -> None:
             if job.cancelled:
                 return
-            first = not arrived
-            arrived.append(run.id)
-            known = self._find(run.id)
-            if known is None and arrived.count(run.id) > 1:
-                return  # Deleted while its validation ran.
-            has_tree = run.model.readable_tree() is not None
-            showing_tree = bool(self.run and self.run.id in arrived and self.run.model.readable_tree())
-            takes_over = first or (known is None and has_tree and not showing_tree)
-            self.put_run(replace(run, name=known.name) if known else run, select=takes_over)
-            if takes_over:
-                self.page_wanted.emit("first-tree" if has_tree else "first-run")
+            if run.id not in arrived:
+                arrived.append(run.id)
+                self.put_run(run, select=len(arrived) == 1)
+                if len(arrived) == 1:
+                    self.result_ready.emit()
+            elif known := self._find(run.id):  # It may have been renamed or deleted meanwhile.
+                self.put_run(replace(run, name=known.name))
 
         job = self.jobs.run(
             partial(
@@ -206,13 +225,13 @@ class Store(QObject):
                 methods,
                 plan,
                 seed,
-                lambda run: self.jobs.post(partial(arrive, run)),
+                self.jobs.relay(arrive),
             ),
             lambda _: self.notified.emit(
                 "Training has finished. Compare shows how well each model predicts."
             ),
             title="Training",
-            key="train",
+            key=TRAINING,
             ended=self._drop_pending,
         )
 

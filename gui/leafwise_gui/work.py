@@ -1,25 +1,119 @@
-"""The engine calls behind the store's actions. They run in jobs, and import what they need there."""
+"""The engine calls behind the window's actions.
+
+They import what they need when a job first calls them. Some run in worker processes, so nothing here uses Qt.
+"""
 
 from __future__ import annotations
 
+import importlib
+import threading
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from leafwise.parallel import WorkerPool, run_apart, worker_progress
 from leafwise.progress import Progress
 
 if TYPE_CHECKING:
     from leafwise.data.dataset import Dataset
-    from leafwise.data.setup import Setup
-    from leafwise.data.table import Table
+    from leafwise.data.reading import Preview
+    from leafwise.data.setup import Role, Setup
+    from leafwise.data.table import ReadOptions, Table
     from leafwise.methods.base import Settings
     from leafwise.project.state import Project
     from leafwise.validation.plan import Plan
     from leafwise.validation.run import Run
 
 
-def prepare(table: Table, setup: Setup, progress: Progress) -> Dataset:
-    from leafwise.data.building import build_dataset
+#: Set when `warm_up` has finished.
+warmed = threading.Event()
+_NEEDED_SOON = (
+    "leafwise.data.reading",
+    "leafwise.data.building",
+    "leafwise.validation.training",
+    "leafwise.project.file",
+    "leafwise.figures.distributions",
+    "leafwise.reports.tables",
+)
 
+
+def warm_up(pool: WorkerPool | None, progress: Progress) -> None:
+    if pool is not None:
+        pool.start()
+    for module in _NEEDED_SOON:
+        importlib.import_module(module)
+    warmed.set()
+
+
+def read(source: Path | str, options: ReadOptions | None, progress: Progress) -> Table:
+    """Read a file, or pasted text."""
+    return run_apart(_read, source, options, progress=progress, step="Reading")
+
+
+def _read(source: Path | str, options: ReadOptions | None) -> Table:
+    from leafwise.data.reading import read_pasted, read_table
+    from leafwise.data.table import ReadOptions
+
+    if isinstance(source, str):
+        return read_pasted(source, options or ReadOptions())
+    return read_table(source, options or ReadOptions(), worker_progress())
+
+
+def preview(source: Path | str, options: ReadOptions, progress: Progress) -> Preview:
+    from leafwise.data import reading
+
+    look = reading.preview_pasted if isinstance(source, str) else reading.preview
+    return run_apart(look, source, options, progress=progress)
+
+
+def start_project(
+    source: Path | str, options: ReadOptions | None, setup: Setup | None, progress: Progress
+) -> Project:
+    from leafwise.data.roles import guess_endpoint
+    from leafwise.data.setup import Setup
+    from leafwise.project.state import Project
+
+    table = read(source, options, progress)
+    return Project(table, setup or Setup(endpoint=guess_endpoint(table)))
+
+
+def load(path: Path, progress: Progress) -> Project:
+    from leafwise.project.file import load_project
+
+    return load_project(path, progress)
+
+
+def save(project: Project, path: Path, progress: Progress) -> None:
+    from leafwise.project.file import save_project
+
+    save_project(project, path, progress)
+
+
+def draw_structures(pool: WorkerPool | None, wishes: list[tuple], progress: Progress) -> list[bytes | None]:
+    """RDKit holds the GIL while it draws, so this goes to a process where there is one."""
+    if pool is None:
+        return _draw(wishes)
+    (images,) = pool.map(_draw, [(wishes,)], progress, "", 0)
+    return images
+
+
+def _draw(wishes: list[tuple]) -> list[bytes | None]:
+    from leafwise.descriptors.depiction import depict
+
+    return [
+        depict(smiles, width, height, highlight=highlight, mesogen=mesogen, dark=dark)
+        for smiles, width, height, highlight, mesogen, dark in wishes
+    ]
+
+
+def prepare(
+    table: Table, setup: Setup, on_roles: Callable[[dict[str, Role]], None], progress: Progress
+) -> Dataset:
+    """Build the dataset. ``on_roles`` gets the guessed roles first, which is all there is if building fails."""
+    from leafwise.data.building import build_dataset
+    from leafwise.data.roles import column_roles
+
+    on_roles(column_roles(table, setup))
     return build_dataset(table, setup, progress)
 
 

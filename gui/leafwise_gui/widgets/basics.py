@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -71,6 +72,21 @@ def literal(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tick(text: str, clicked: Callable[[bool], object] | None = None, hint: str = "") -> QCheckBox:
+    """Return a tick box. ``clicked`` is called only for the user's own clicks."""
+    box = QCheckBox(literal(text), toolTip=tip(hint))
+    if clicked is not None:
+        box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box
+
+
+def field(title: str, control: QWidget, hint: str = "") -> QWidget:
+    """Return a control under its title, as one widget that can be hidden."""
+    widget = holder(column(label(title, "muted", wrap=True), control, spacing=3))
+    widget.setToolTip(tip(hint))
+    return widget
 
 
 def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:

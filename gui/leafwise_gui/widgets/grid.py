@@ -10,12 +10,14 @@ from leafwise.tabular import Cell, Grid, format_cell
 from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import tip
 from leafwise_gui.widgets.tables import (
+    ALIGNMENT,
+    DISPLAY,
     LEFT,
     PICTURE_WIDTH,
     RIGHT,
     SMILES_ROLE,
+    TIP,
     Index,
-    Role,
     StructureDelegate,
     TableView,
 )
@@ -41,12 +43,12 @@ class GridModel(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.grid.headers)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == _DISPLAY:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
             return format_cell(self._cell(index))
-        if role == _ALIGNMENT:
+        if role == ALIGNMENT:
             return RIGHT if index.column() in self.numeric else LEFT
-        if role == _TIP:
+        if role == TIP:
             own = self.cell_tip(self.order[index.row()], index.column()) if self.cell_tip else ""
             text = format_cell(self._cell(index))
             return tip(own or (text if len(text) > 20 else ""))
@@ -54,15 +56,15 @@ class GridModel(QAbstractTableModel):
             return self._cell(index)
         return None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == Qt.Orientation.Vertical or section >= len(self.grid.headers):
             return None
         header = self.grid.headers[section]
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return header
-        if role == _ALIGNMENT:
+        if role == ALIGNMENT:
             return RIGHT if section in self.numeric else LEFT
-        return tip(self.header_tips.get(header) or _meaning(header)) if role == _TIP else None
+        return tip(self.header_tips.get(header) or _meaning(header)) if role == TIP else None
 
     def arrange(self, column: int, descending: bool) -> None:
         """Sort by a column, or not at all for -1. Empty cells come last either way."""
@@ -183,10 +185,6 @@ class GridView(TableView):
         self.repaint_cells()
 
 
-# Looking up a member of a Qt enumeration is slow enough to show in scrolling.
-_DISPLAY, _ALIGNMENT, _TIP = Role.DisplayRole.value, Role.TextAlignmentRole.value, Role.ToolTipRole.value
-
-
 def _is_number(cell: Cell) -> bool:
     return isinstance(cell, Real) and not isinstance(cell, bool)
 
@@ -199,7 +197,6 @@ def _sort_key(cell: Cell) -> tuple[Any, ...]:
 
 def _meaning(header: str) -> str:
     from leafwise.descriptors.glossary import meaning
-
     from leafwise.validation.statistics import STATISTICS
 
     words = f" {' '.join(header.replace('(', ' ').replace(',', ' ').split())} ".casefold()

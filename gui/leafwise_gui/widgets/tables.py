@@ -14,9 +14,12 @@ from leafwise_gui.widgets.basics import button, counted, holder, row
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+# Plain numbers, since looking up a member of a Qt enumeration is slow enough to show in scrolling.
+DISPLAY, ALIGNMENT, TIP = Role.DisplayRole.value, Role.TextAlignmentRole.value, Role.ToolTipRole.value
+FOREGROUND, BACKGROUND = Role.ForegroundRole.value, Role.BackgroundRole.value
 #: Under this role a model gives the SMILES to draw in a cell.
-SMILES_ROLE = Role.UserRole + 1
-PICTURE_WIDTH, PICTURE_HEIGHT = 168, 72
+SMILES_ROLE = Role.UserRole.value + 1
+PICTURE_WIDTH, PICTURE_HEIGHT = 168, 64
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

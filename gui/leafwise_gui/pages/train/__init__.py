@@ -1,0 +1,1 @@
+"""The Train page: methods, their settings, and validation."""

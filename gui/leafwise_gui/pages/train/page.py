@@ -1,0 +1,157 @@
+"""The Train page's frame: the choices side by side, and the one Train button."""
+
+from functools import partial
+
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QStackedLayout
+
+from leafwise.data.dataset import Dataset
+from leafwise.methods.fitting import COMMON_PARAMETERS
+from leafwise.validation.plan import Plan
+from leafwise.validation.run import Run
+from leafwise.validation.training import refusals
+from leafwise_gui.pages.base import Page
+from leafwise_gui.pages.train.methods import MethodList
+from leafwise_gui.pages.train.settings import Editor, NumberBox
+from leafwise_gui.pages.train.validation import TestSetCard, ValidationCard
+from leafwise_gui.store import Store
+from leafwise_gui.widgets.basics import (
+    EmptyState,
+    button,
+    card,
+    column,
+    counted,
+    field,
+    holder,
+    label,
+    row,
+    scrolling,
+)
+from leafwise_gui.widgets.status import JobStatus, ShortLabel
+
+
+class TrainPage(Page):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.methods: MethodList | None = None
+        self._dataset: Dataset | None = None
+        self._subject, self.outlook = ShortLabel("", "muted"), ShortLabel("", "muted")
+        self.train = button(
+            "Train", self._train, "primary", "Train and validate the ticked methods (Ctrl+Enter)"
+        )
+        self.train.setMinimumWidth(150)
+        self.status = JobStatus(store.jobs, lambda: store.training)
+        self.validation, self.test_set = ValidationCard(store), TestSetCard(store)
+        self.common = {parameter.name: Editor(parameter) for parameter in COMMON_PARAMETERS}
+        self.seed = NumberBox("Seed", 0, 2**31 - 1, 0)
+        self._cost_words = label("", wrap=True)
+        cost = row(self.common["miss_cost"].control, (label("× as bad as a false alarm."), 1))
+        self._cost = card(label("Cost of a miss", "heading"), self._cost_words, cost, margin=12)
+        self._cost.setToolTip(self.common["miss_cost"].toolTip())
+        others = [
+            field(each.parameter.title, each, each.parameter.help)
+            for name, each in self.common.items()
+            if name != "miss_cost"
+        ]
+        seed = field("Seed", self.seed, "The same seed gives the same folds and the same models")
+        shared = card(label("For all methods", "heading"), row(*others, None, seed), margin=12)
+
+        self._method_area = scrolling(holder(column()))
+        side = scrolling(holder(column(self.validation, self.test_set, self._cost, shared, None)))
+        side.setFixedWidth(max(400, self.fontMetrics().horizontalAdvance("x" * 54)))
+        names = column(ShortLabel("Train", "title"), self._subject, spacing=0)
+        heading = row((names, 1), self.status, self.outlook, self.train, spacing=14)
+        body = row((card(self._method_area, margin=2), 1), side, spacing=12)
+        self._form = holder(column(heading, (body, 1), margin=14))
+        self.empty = EmptyState("", "", "Go to Data", partial(store.page_wanted.emit, "data"))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self._form)
+        self._stack.addWidget(self.empty)
+
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(keys, self, self.train.click)
+        self.follow(self._start_afresh, store.opened)
+        self.follow(self._refresh, store.data_changed, store.runs_changed)
+        self.follow(self._allow, store.jobs.changed, store.data_changed, self.test_set.changed)
+
+    def _start_afresh(self) -> None:
+        """One project's choices, such as plain random folds, must not carry over to the next."""
+        self.methods = self._dataset = None
+        self.validation.set_plan(Plan())
+        self.test_set.split_column = ""
+        self.seed.setValue(0)
+        for editor in self.common.values():
+            editor.set_value(editor.parameter.default)
+
+    def _refresh(self) -> None:
+        store, dataset = self.store, self.store.dataset
+        if dataset is None:
+            if store.preparing:
+                self.empty.say("Preparing the data…", "The methods will appear here in a moment.")
+            else:
+                self.empty.say(
+                    "There is nothing to train on yet", store.problem or "Preparing the data was cancelled."
+                )
+            self.empty.button.setVisible(store.preparing is None)
+            self._stack.setCurrentWidget(self.empty)
+            return
+        self._stack.setCurrentWidget(self._form)
+        if dataset is not self._dataset:
+            self._take_dataset(dataset)
+        if store.template is not None:
+            run, store.template = store.template, None
+            self._take_run(run)
+
+    def _take_dataset(self, dataset: Dataset) -> None:
+        self._dataset, endpoint = dataset, dataset.endpoint
+        if self.methods is None or self.methods.task != endpoint.task:
+            self.methods = MethodList(endpoint.task)
+            self.methods.changed.connect(self._allow)
+            self._method_area.setWidget(self.methods)
+            self.methods.setAutoFillBackground(False)
+        sizes = f"{counted(len(dataset.descriptors), 'descriptor')} of {counted(len(dataset), 'compound')}"
+        self._subject.setText(
+            f"Predict {'the class of ' * bool(endpoint.classes)}“{endpoint.name}” from {sizes}"
+        )
+        self._cost.setVisible(bool(endpoint.classes))
+        if endpoint.classes:
+            self._cost_words.setText(
+                f"Missing a compound of class “{endpoint.classes[endpoint.positive]}” is"
+            )
+        keys = list(self.methods.rows)
+        self.store.jobs.run(
+            lambda _: refusals(dataset, keys), self.methods.refuse, key=self, owner=self.methods
+        )
+        self._allow()
+
+    def _take_run(self, run: Run) -> None:
+        assert self.methods is not None
+        if run.method not in self.methods.rows:
+            self.store.failed.emit(
+                f"{run.name} cannot be run again on this kind of endpoint. Choose another method."
+            )
+            return
+        self.methods.choose_only(run.method, run.settings)
+        for name, editor in self.common.items():
+            editor.set_value(run.settings.get(name, editor.parameter.default))
+        # A hand-edited run has no validation of its own, but the same method run afresh can.
+        self.validation.set_plan(Plan() if run.hand_edited else run.plan)
+        self.test_set.set_split_column(run.plan.split_column)
+        self.seed.setValue(run.seed)
+        self._method_area.ensureWidgetVisible(self.methods.rows[run.method])
+
+    def _allow(self) -> None:
+        ticked = sum(each.chosen for each in self.methods.rows.values()) if self.methods else 0
+        busy, reading = self.store.training is not None, self.store.jobs.find("test set") is not None
+        self.train.setEnabled(bool(ticked) and not (busy or reading or self.test_set.problem))
+        self.outlook.setVisible(not busy)
+        words = f"{counted(ticked, 'method')} ticked" if ticked else "Tick at least one method"
+        self.outlook.setText("The test set cannot be used" if self.test_set.problem else words)
+
+    def _train(self) -> None:
+        if self.methods is None or self.store.dataset is None:
+            return
+        task = self.methods.task
+        common = {name: each.value() for name, each in self.common.items() if task in each.parameter.tasks}
+        methods = {key: settings | common for key, settings in self.methods.chosen().items()}
+        self.store.train(methods, self.validation.plan(self.test_set.split_column), self.seed.number())
