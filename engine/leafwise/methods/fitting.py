@@ -33,7 +33,18 @@ COMMON_PARAMETERS = (
         "bool",
         False,
     ),
+    Parameter(
+        "most_descriptors",
+        "Most descriptors to keep",
+        "A number screens descriptors and keeps only the highest ranked. Automatic sets no limit.",
+        "int",
+        None,
+        1,
+        1_000_000,
+    ),
 )
+#: Screening drops a descriptor whose F or chi-square test has p above 0.1.
+_LEAST_IMPORTANCE = 0.9
 
 
 def fit_method(method: Method, sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
@@ -73,13 +84,16 @@ def _screened(
     sample: Sample, settings: Settings, fitting: Fitting, keep: set[int] | None = None
 ) -> tuple[Sample, Fitting, Settings]:
     """Blank the descriptors that screening drops. Models ignore constant ones, so they take any ``X``."""
-    if not settings.get("screening"):
+    most = settings.get("most_descriptors")
+    if not (settings.get("screening") or most):
         return sample, fitting, {}
     from leafwise.data.screening import screen
 
-    if "screened" not in fitting.shared:
+    key = "screened", most
+    if key not in fitting.shared:
+        least = 0 if most else _LEAST_IMPORTANCE
         kept = np.zeros(sample.X.shape[1], dtype=bool)
-        kept[screen(sample.X, sample.y, sample.levels, sample.classes)] = True
+        kept[screen(sample.X, sample.y, sample.levels, sample.classes, importance=least, most=most)] = True
         kept[list(keep or ())] = True
         X = sample.X.copy()
         if sparse.issparse(X):
@@ -87,6 +101,6 @@ def _screened(
             X.eliminate_zeros()
         else:
             X[:, ~kept] = 0
-        fitting.shared["screened"] = replace(sample, X=X), {}, int(kept.sum())
-    screened, shared, count = fitting.shared["screened"]
+        fitting.shared[key] = replace(sample, X=X), {}, int(kept.sum())
+    screened, shared, count = fitting.shared[key]
     return screened, replace(fitting, shared=shared), {"Descriptors kept by screening": count}
