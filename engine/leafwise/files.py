@@ -30,7 +30,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
         # A rename would go through even where the user has protected the old file.
         if target.is_file() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
             raise PermissionError(errno.EACCES, "read-only")
-        draft.touch()
+        try:
+            draft.touch()
+        except PermissionError as error:
+            raise OSError(errno.EROFS, "read-only folder") from error
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())

@@ -31,7 +31,7 @@ _WORKER_BYTES = 500 * 2**20
 _SLOTS = 1024
 _POLL_SECONDS = 0.05
 #: How long a cancelled task may go on before its process is replaced.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 3.0
 #: In a worker: the finished fraction and the stop flag of each slot, shared with the pool's owner.
 _board: tuple[Any, Any]
 
@@ -55,7 +55,6 @@ class WorkerPool:
         self._free = deque(range(_SLOTS))
         self._lock = threading.RLock()
         self._executor: ProcessPoolExecutor | None = None
-        self._users = 0
         self._closed = False
 
     @property
@@ -119,13 +118,13 @@ class WorkerPool:
                         finished[flying[future][0]] = future.result()
                         del flying[future]
                 except BrokenExecutor as error:
-                    self._discard(executor)
-                    if retried:
+                    died = self._discard(executor)
+                    if died and retried:
                         raise InputError(
                             "A worker process stopped unexpectedly, perhaps for lack of memory. "
                             "Close other programs, and try again."
                         ) from error
-                    retried = True
+                    retried |= died
                     waiting.extendleft(sorted((index for index, _ in flying.values()), reverse=True))
                     flying.clear()
                 if yielded in finished:
@@ -157,14 +156,10 @@ class WorkerPool:
 
     @contextmanager
     def _serving(self, flying: dict[Future[Any], tuple[int, int]]) -> Iterator[None]:
-        """Count a user of the pool, and stop whatever it leaves running."""
-        with self._lock:
-            self._users += 1
+        """Stop whatever a job leaves running."""
         try:
             yield
         finally:
-            with self._lock:
-                self._users -= 1
             left = [future for future in flying if not future.done()]
             for future in left:
                 self._stops[flying[future][1]] = 1
@@ -172,18 +167,19 @@ class WorkerPool:
                 threading.Thread(target=self._reclaim, args=(left,), daemon=True).start()
 
     def _reclaim(self, left: list[Future[Any]]) -> None:
-        """Replace the processes if a task is stuck in a library call, where it cannot see its stop flag."""
-        while wait(left, _GRACE_SECONDS).not_done:
-            with self._lock:
-                if not self._users:
-                    self._discard(self._executor)
-                    self.start()
-                    return
+        """Replace the processes if a task is stuck in a library call, where it cannot see its stop flag.
 
-    def _discard(self, executor: ProcessPoolExecutor | None) -> None:
+        Other jobs under way send their unfinished tasks again.
+        """
+        if wait(left, _GRACE_SECONDS).not_done:
+            self._discard(self._executor)
+            self.start()
+
+    def _discard(self, executor: ProcessPoolExecutor | None) -> bool:
+        """End an executor's processes. Return False if that had been done already."""
         with self._lock:
             if executor is None or executor is not self._executor:
-                return
+                return False
             self._executor = None
             # Before Python 3.14 there is no public way to end the processes. One killed in mid-answer
             # would leave the executor reading for ever, unless our end of the pipe is closed too.
@@ -191,6 +187,7 @@ class WorkerPool:
                 process.kill()
             executor._result_queue._writer.close()  # type: ignore[attr-defined]
             executor.shutdown(wait=False)
+            return True
 
 
 def _prepare(fractions: Any, stops: Any) -> None:

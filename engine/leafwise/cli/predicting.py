@@ -113,5 +113,8 @@ def screen(options: Namespace, progress: Progress) -> None:
 
 
 def _predict(run: Run, table: Table, options: Namespace, progress: Progress) -> Predicted:
+    predicted = predict_table(
+        run, table, pairs(options.map, "--map"), options.threshold, progress.part(0.1, 0.9)
+    )
     remark(found.message for found in table.findings)
-    return predict_table(run, table, pairs(options.map, "--map"), options.threshold, progress.part(0.1, 0.9))
+    return predicted

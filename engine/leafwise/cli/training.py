@@ -42,13 +42,13 @@ def train_models(options: Namespace, progress: Progress) -> None:
         test_table = read_table(options.test or options.file, reading)
     setup = _setup(table, options)
     dataset = build_dataset(table, setup, progress.part(0.02, 0.1))
-    remark(found.message for found in (*table.findings, *dataset.findings))
     methods = _methods(options, dataset.endpoint.task)
     runs = train(
         dataset, methods, plan, seed=options.seed, test_table=test_table, progress=progress.part(0.1, 0.98)
     )
-    remark(dict.fromkeys(found.message for run in runs for found in run.findings))
     save_project(Project(table, setup, dataset, test_table, runs), options.out, progress.part(0.98, 1))
+    findings = (*table.findings, *dataset.findings, *(found for run in runs for found in run.findings))
+    remark(dict.fromkeys(found.message for found in findings))
     if options.json:
         say_json({"runs": [_summary(run) for run in runs]})
     else:
