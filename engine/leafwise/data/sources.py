@@ -51,8 +51,8 @@ def settle_source(
         source = "both" if kept else "structures"
         if spare := [name for name in values if name not in kept and name not in measured]:
             message = (
-                f"Descriptors are computed from “{structures[0]}”, since the other columns say too little about "
-                f"the compounds. To add {quoted(spare)}, choose to use both."
+                f"Descriptors are computed from “{structures[0]}”, since the other columns say too little "
+                f"about the compounds. To add {quoted(spare)}, choose to use both."
             )
             findings.append(finding("source", message, spare))
     if measured := [name for name in measured if name not in kept]:

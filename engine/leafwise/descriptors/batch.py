@@ -1,9 +1,12 @@
 """What is known of a column of structures once they have been read."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from leafwise.arrays import Matrix, Texts
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:  # The start page needs `Setup`, and must not wait for NumPy.
+    from leafwise.arrays import Matrix, Texts
 
 Notation = Literal["smiles", "formula"]
 DescriptorSet = Literal["interpretable", "all", "mesogen"]

@@ -83,7 +83,7 @@ def _draw(
         }
 
     rdDepictor.Compute2DCoords(molecule, useRingTemplates=True)
-    rdDepictor.StraightenDepiction(molecule)
+    rdDepictor.StraightenDepiction(molecule, minimizeRotation=True)
     drawer = rdMolDraw2D.MolDraw2DCairo(max(width, 8), max(height, 8))
     options = drawer.drawOptions()
     if dark:

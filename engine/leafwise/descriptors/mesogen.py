@@ -52,9 +52,7 @@ def split(molecule: Chem.Mol) -> tuple[Atoms, Atoms, Atoms]:
     first = largest((chain for chain, root in substituents.items() if root in ends[0]), ends[1])
     rest = (chain for chain, root in substituents.items() if root in ends[1] and chain != first)
     second = largest(rest, [substituents[first]] if first else ends[0])
-    wing1, wing2 = sorted(
-        (first, second), key=lambda wing: (len(wing), _weight(molecule, wing)), reverse=True
-    )
+    wing1, wing2 = sorted((first, second), key=lambda wing: _length(molecule, wing), reverse=True)
     return frozenset(whole) - wing1 - wing2, wing1, wing2
 
 
@@ -75,8 +73,10 @@ def cut_out(molecule: Chem.Mol, atoms: Atoms) -> Chem.Mol:
     return part.GetMol()
 
 
-def _weight(molecule: Chem.Mol, atoms: Atoms) -> int:
-    return sum(molecule.GetAtomWithIdx(i).GetAtomicNum() for i in atoms)
+def _length(molecule: Chem.Mol, wing: Atoms) -> tuple[int, int, int]:
+    """Of two wings with as many atoms, the alkyl chain is wing1 and the polar group wing2."""
+    numbers = [molecule.GetAtomWithIdx(i).GetAtomicNum() for i in wing]
+    return len(wing), numbers.count(6), sum(numbers)
 
 
 def _ring_systems(molecule: Chem.Mol, in_ring: set[int], bonded: dict[int, set[int]]) -> list[Atoms]:
