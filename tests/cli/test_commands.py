@@ -45,7 +45,10 @@ def rows_of(path):
 
 
 def test_methods_lists_the_documented_keys(run):
-    keys = "dt-rf dt-rf-plus cart random-forest extra-trees adaboost gbm blend-uniform blend-linear blend-any blend-best balanced-rt c50 pls svm knn da"
+    keys = (
+        "dt-rf dt-rf-plus cart random-forest extra-trees adaboost gbm blend-uniform blend-linear blend-any "
+        "blend-best balanced-rt c50 pls svm knn da"
+    )
     assert {method["key"] for method in run("methods --json")} == set(keys.split())
     assert "min_leaf=auto" in run("methods")
 
@@ -95,7 +98,8 @@ def test_classes_are_scored_for_the_named_positive_class(run):
 
 def test_data_options_and_settings_reach_the_run(run):
     run(
-        "train train.csv --target logS --out a.leafwise --filter logS>-4 --exclude 2 --cut -1 --validation none --method dt-rf --method cart --set dt-rf.min_leaf=9 --set min_leaf=4 --set trees=3"
+        "train train.csv --target logS --out a.leafwise --filter logS>-4 --exclude 2 --cut -1 --validation none "
+        "--method dt-rf --method cart --set dt-rf.min_leaf=9 --set min_leaf=4 --set trees=3"
     )
     forest, cart = load_project("a.leafwise").runs
     kept = [value for value in compounds()["logS"][1:60] if value > -4]

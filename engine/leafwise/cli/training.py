@@ -166,7 +166,8 @@ def _print(runs: tuple[Run, ...]) -> None:
     dataset = runs[0].dataset
     keys = headline(dataset.endpoint.task)
     say(
-        f"{dataset.endpoint.name}: {len(dataset):,} compounds, {len(dataset.descriptors):,} descriptors; {describe(runs[0].plan)}.",
+        f"{dataset.endpoint.name}: {len(dataset):,} compounds, {len(dataset.descriptors):,} descriptors; "
+        f"{describe(runs[0].plan)}.",
         "",
     )
     rows = [[run.name, part, *map(score(run, part).get, keys)] for run in runs for part in run.parts]

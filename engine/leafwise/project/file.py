@@ -64,7 +64,8 @@ def load_project(path: str | Path, progress: Progress = SILENT) -> Project:
         raise
     except Exception as error:  # An altered file can trip any of the readers and checks, in any way.
         raise InputError(
-            f"{path.name} is damaged, or is not a Leafwise project. Open another copy of it, or train again from the table."
+            f"{path.name} is damaged, or is not a Leafwise project. "
+            "Open another copy of it, or train again from the table."
         ) from error
 
 
@@ -84,7 +85,8 @@ def _check_sizes(archive: zipfile.ZipFile, path: Path) -> None:
 def _check_format(header: dict[str, Any], path: Path) -> None:
     if header["format"] > FORMAT:
         raise InputError(
-            f"{path.name} was saved by a newer Leafwise ({str(header.get('leafwise'))[:20]}). Install that version to open it."
+            f"{path.name} was saved by a newer Leafwise ({str(header.get('leafwise'))[:20]}). "
+            "Install that version to open it."
         )
     if header["format"] != FORMAT:
         raise ValueError("unknown format")

@@ -16,7 +16,7 @@ _FEWEST = 9
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    """Normalised conformal intervals, wider far from the training set and where its neighbours were missed."""
+    """Normalised conformal intervals: wider far from the training set, and where neighbours were missed."""
 
     #: Each training compound's mean absolute held-out error.
     errors: Floats

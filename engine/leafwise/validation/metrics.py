@@ -102,7 +102,7 @@ def confusion(predictions: Predictions, classes: int | tuple[str, ...]) -> Ints:
 
 @np.errstate(all="ignore")
 def matthews(counts: Floats) -> Floats:
-    """Return the MCC of confusion tables of shape (..., classes, classes); 0 where one class is always called."""
+    """Return the MCC of tables of shape (..., classes, classes); 0 if one class is always called."""
     observed, predicted = counts.sum(axis=-1), counts.sum(axis=-2)
     total = observed.sum(axis=-1)
     agreement = total * counts.trace(axis1=-2, axis2=-1) - (observed * predicted).sum(axis=-1)

@@ -88,7 +88,7 @@ def domain_summary(run: Run, part: Part) -> DomainSummary | None:
 
 
 def leverage(run: Run) -> Leverage | None:
-    """Return leverages for a regression; None unless the limit h* is below 1, where it can flag a compound."""
+    """Return leverages for a regression; None unless h* is below 1, where it can flag a compound."""
     held_out = [part for part in run.parts if part != "training"]
     if run.dataset.endpoint.classes or run.trust is None or not held_out or run.dataset.X.shape[1] > 500:
         return None
