@@ -8,7 +8,7 @@ import numpy as np
 
 from leafwise.arrays import Floats, Matrix, dense
 from leafwise.data.dataset import Descriptor
-from leafwise.explain.rules import describe_condition, tidy
+from leafwise.explain.rules import describe_condition, describe_rule, rule_of, tidy
 from leafwise.validation.run import Run
 
 
@@ -29,6 +29,8 @@ class Explanation:
     path: tuple[int, ...]
     #: Each edge of the path in words, with the compound's value.
     steps: tuple[str, ...]
+    #: The leaf's rule: the same conditions, merged by descriptor.
+    rule: tuple[str, ...]
     #: The leaf's number; 0 without a tree.
     leaf: int
     #: What is explained: the endpoint's name, or "Probability of RB".
@@ -52,10 +54,11 @@ def explain_compound(run: Run, X_row: Matrix) -> Explanation:
     score = float((calibration.apply(scores) if calibration else scores)[0, output])
 
     path: list[int] = []
-    steps, leaf = [], 0
+    steps, rule, leaf = [], [], 0
     if (tree := model.readable_tree()) is not None:
         path = tree.path(int(tree.apply(X)[0]))
         leaf, worded = int(tree.leaf_numbers[path[-1]]), tidy(run, tree, also=X)
+        rule = describe_rule(rule_of(worded, path[-1]), descriptors)
         for edge in filter(None, (worded.conditions[node] for node in path)):
             own = _value(descriptors[edge.descriptor], values[edge.descriptor], edge.threshold)
             steps.append(f"{describe_condition(edge, descriptors)} (here {own})")
@@ -68,7 +71,9 @@ def explain_compound(run: Run, X_row: Matrix) -> Explanation:
             contributions.append(Contribution(None, "Calibration", score - float(scores[0, output])))
     title = f"Probability of {endpoint.classes[output]}" if endpoint.classes else endpoint.name
     baseline = baseline if contributions else score
-    return Explanation(tuple(path), tuple(steps), leaf, title, output, baseline, tuple(contributions), score)
+    return Explanation(
+        tuple(path), tuple(steps), tuple(rule), leaf, title, output, baseline, tuple(contributions), score
+    )
 
 
 def _labelled(amounts: Floats, values: Floats, descriptors: tuple[Descriptor, ...]) -> list[Contribution]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
+from leafwise.explain.rules import describe_condition, tidy
 from leafwise.validation.run import Run
 
 
@@ -33,7 +34,7 @@ def split_stability(run: Run) -> tuple[Stability, ...]:
     folds = 0 if run.validation is None else len(set(run.validation.fold.tolist()))
     if tree is None or folds < 2:
         return ()
-    descriptors = run.dataset.descriptors
+    descriptors, worded = run.dataset.descriptors, tidy(run, tree)
     places: dict[tuple[int, ...], int] = {(): 0}
     places |= {(branch,): node for branch, node in enumerate(tree.children[0])}
     found: list[Stability] = []
@@ -47,7 +48,8 @@ def split_stability(run: Run) -> tuple[Stability, ...]:
         same = [split for split in here if split.descriptor == edge.descriptor]
         others = Counter(descriptors[split.descriptor].name for split in here if split not in same)
         cuts = [split.threshold for split in same if split.threshold is not None]
-        place = f"Second split, {_branch(position[0], len(tree.children[0]))}" if position else "First split"
+        above = worded.conditions[node]
+        place = f"Second split, where {describe_condition(above, descriptors)}" if above else "First split"
         rival = max(others, key=others.__getitem__, default="")
         sentence = f"{place}: {descriptors[edge.descriptor].name} recurs in {len(same)} of {folds} folds"
         if cuts:
@@ -62,7 +64,3 @@ def split_stability(run: Run) -> tuple[Stability, ...]:
         if not position:
             alike = {split.fold for split in same}
     return tuple(found)
-
-
-def _branch(index: int, branches: int) -> str:
-    return ("first branch", "second branch")[index] if branches == 2 else f"branch {index + 1}"

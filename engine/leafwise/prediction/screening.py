@@ -26,7 +26,7 @@ _PATIENCE = 2000
 
 
 def training_elements(run: Run) -> dict[str, int]:
-    """Return how many training compounds hold each element, commonest first; {} unless trained on formulas."""
+    """Return how many training compounds hold each element, commonest first; {} without formulas."""
     counts: Counter[str] = Counter()
     if run.dataset.recipe.typed_input == "formula":
         for formula in set(run.dataset.structures):

@@ -13,10 +13,11 @@ from leafwise.progress import SILENT, Progress
 from leafwise.project.state import Project
 from leafwise.reports import sections as text
 from leafwise.reports import tables
+from leafwise.reports.accuracy_sections import accuracy_section, comparison_section
 from leafwise.reports.document import Block, Document, Heading, Paragraph, sheets_of
 from leafwise.reports.qmrf import qmrf_blocks
-from leafwise.reports.sections import Subject
 from leafwise.reports.single import prediction_blocks
+from leafwise.reports.subject import Subject
 from leafwise.reports.summary import OUTDATED
 from leafwise.reports.tree_sections import leaves_section, tree_section
 from leafwise.tabular import Grid
@@ -27,8 +28,8 @@ _BUILDERS: dict[str, tuple[str, Callable[[Subject], Iterator[Block]]]] = {
     "summary": ("Summary", text.summary_section),
     "data": ("Data", text.data_section),
     "methods": ("Methods", text.methods_section),
-    "comparison": ("Comparison of runs", text.comparison_section),
-    "accuracy": ("Accuracy", text.accuracy_section),
+    "comparison": ("Comparison of runs", comparison_section),
+    "accuracy": ("Accuracy", accuracy_section),
     "importances": ("Important descriptors", text.importance_section),
     "tree": ("The tree", tree_section),
     "leaves": ("The leaves", leaves_section),
@@ -50,14 +51,15 @@ def build_report(
     wanted = set(SECTIONS if sections is None else sections)
     if not wanted or wanted - SECTIONS.keys():
         raise InputError(f"Choose one or more sections of the report from: {', '.join(SECTIONS)}.")
-    blocks: list[Block] = _notices(subject)
+    blocks: list[Block] = [*_notices(subject)]
     for done, (key, (title, build)) in enumerate(_BUILDERS.items()):
         progress.report(done / len(_BUILDERS), "Writing the report")
         if key in wanted and (section := list(build(subject))):
             blocks += [Heading(title), *section]
-    sheets = tuple(grid for key, grid in _sheets(subject, blocks) if key in wanted and grid.rows)
+    sheets = tuple(grid for key, grid in _sheets(subject) if key in wanted and grid.rows)
     run = subject.run
-    title = f"Model of {run.dataset.endpoint.name}"
+    endpoint = run.dataset.endpoint
+    title = f"Model of {endpoint.name}" + f" ({' or '.join(endpoint.classes)})" * (len(endpoint.classes) == 2)
     return Document(title, _subtitle(run), tuple(blocks), sheets or sheets_of(blocks))
 
 
@@ -104,7 +106,7 @@ def _subject(project: Project, run_id: str | None) -> Subject:
     return Subject(run, runs, frozenset(each.id for each in runs if project.is_outdated(each)))
 
 
-def _notices(subject: Subject) -> list[Block]:
+def _notices(subject: Subject) -> list[Paragraph]:
     return [Paragraph(OUTDATED, "Outdated.", "warning")] if subject.run.id in subject.outdated else []
 
 
@@ -113,10 +115,10 @@ def _subtitle(run: Run) -> str:
     return " · ".join(filter(None, [run.name, run.dataset.table.name, f"{today.day} {today:%B %Y}"]))
 
 
-def _sheets(subject: Subject, blocks: list[Block]) -> Iterator[tuple[str, Grid]]:
+def _sheets(subject: Subject) -> Iterator[tuple[str, Grid]]:
     """Yield the workbook's sheets, each with the key of its section."""
     run = subject.run
-    opening = [[each.lead, each.text] for each in blocks if isinstance(each, Paragraph) and each.lead][:5]
+    opening = [[each.lead.rstrip("."), each.text] for each in (*_notices(subject), *subject.summary)]
     yield "summary", Grid("Summary", ["Topic", "Summary"], opening)
     yield "comparison", tables.comparison_grid(subject.runs, subject.outdated)
     yield "accuracy", tables.metrics_grid(run)

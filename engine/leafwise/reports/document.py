@@ -30,6 +30,8 @@ class Paragraph:
     #: Opening words, set in bold.
     lead: str = ""
     style: Literal["body", "note", "warning", "bullet", "reference"] = "body"
+    #: Whether it stays on the page of what follows it.
+    introduces: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""A document as a PDF, set by Typst. The text reaches the template as JSON, so none of it is read as markup."""
+"""A document as a PDF, set by Typst. Text reaches the template as JSON, so none is read as markup."""
 
 from __future__ import annotations
 
@@ -46,8 +46,8 @@ def _plain(block: Block, drawings: Iterator[str]) -> dict[str, Any]:
     match block:
         case Heading(text, level):
             return {"kind": "heading", "text": legible(text), "level": level}
-        case Paragraph(text, lead, style):
-            return {"kind": style, "text": legible(text), "lead": legible(lead)}
+        case Paragraph(text, lead, style, introduces):
+            return {"kind": style, "text": legible(text), "lead": legible(lead), "sticky": introduces}
         case Table(grid, caption):
             table = set_table(grid)
             return {"kind": "table", "caption": legible(caption), "short": table.is_short, **vars(table)}

@@ -56,7 +56,8 @@ def methods_paragraph(run: Run, runs: Sequence[Run], bibliography: Bibliography)
         describe_domain(run),
         describe_calibration(run),
         f"Calculations used Leafwise {run.versions.get('Leafwise', '')} with scikit-learn "
-        f"{run.versions.get('scikit-learn', '')}{bibliography.cite(_SCIKIT_LEARN)} and the random seed {run.seed}.",
+        f"{run.versions.get('scikit-learn', '')}{bibliography.cite(_SCIKIT_LEARN)}. "
+        f"The random seed was {run.seed}.",
     )
 
 
@@ -102,7 +103,8 @@ def describe_algorithm(run: Run, bibliography: Bibliography) -> str:
     values = {title: value for title, value in (*given, *run.chosen.items()) if value is not None}
     settings = "; ".join(f"{_uncapitalised(title)} = {_value(value)}" for title, value in values.items())
     return sentences(
-        f"The method was {method.title}{bibliography.cite(method.citation)}: {_uncapitalised(method.summary)}",
+        f"The method was {method.title}{bibliography.cite(method.citation)}:",
+        _uncapitalised(method.summary),
         f"The final model had these settings: {settings}." if settings else "",
         HAND_EDITED * run.hand_edited,
     )
@@ -111,12 +113,13 @@ def describe_algorithm(run: Run, bibliography: Bibliography) -> str:
 def describe_validation(run: Run) -> str:
     text = "No cross-validation was carried out."
     if run.validation is not None:
+        plan = describe(replace(run.plan, split_column=""))
         text = (
-            f"Predictive ability was estimated by {describe(replace(run.plan, split_column=''))}; every step of "
-            "fitting, including any screening and tuning, was repeated without the held-out compounds."
+            f"Predictive ability was estimated by {plan}; every step of fitting, "
+            "including any screening and tuning, was repeated without the held-out compounds."
         )
     if run.test_set is not None:
-        text += f" The final model was applied to a separate test set of {counted(len(run.test_set), 'compound')}."
+        text += f" The final model was tested on {counted(len(run.test_set), 'further compound')}."
     return text
 
 
@@ -125,8 +128,8 @@ def describe_domain(run: Run) -> str:
         return ""
     return (
         f"A compound was considered inside the applicability domain if its mean Euclidean distance to its "
-        f"{NEIGHBOURS} nearest training compounds, on scaled descriptors, was within the {COVERED * 100:.0f}th "
-        "percentile of that distance in the training set."
+        f"{NEIGHBOURS} nearest training compounds, on scaled descriptors, was within the "
+        f"{COVERED * 100:.0f}th percentile of that distance in the training set."
     )
 
 

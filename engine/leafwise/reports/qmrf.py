@@ -13,6 +13,7 @@ from leafwise.explain.nodes import ranked
 from leafwise.figures.accuracy import performance_figure
 from leafwise.methods.registry import METHODS
 from leafwise.reports import tables
+from leafwise.reports.blocks import illustrated, shortened
 from leafwise.reports.document import Block, Field, Form, Heading, Paragraph, Table
 from leafwise.reports.procedure import (
     OECD_PRINCIPLES,
@@ -24,18 +25,16 @@ from leafwise.reports.procedure import (
     describe_preparation,
     describe_validation,
 )
-from leafwise.reports.sections import Subject, illustrated, shortened
+from leafwise.reports.subject import Subject
 from leafwise.reports.summary import HAND_EDITED, domain_error, what_drives, where_not_to_trust
-from leafwise.reports.wording import describe_endpoint, listed, number, sentences, stated
+from leafwise.reports.wording import WHERE, describe_endpoint, listed, number, sentences, stated
 from leafwise.validation.comparison import compare
 from leafwise.validation.metrics import golbraikh_tropsha, headline, score
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling
 
 _NOT_DONE = "Not carried out."
-_IN_WORKBOOK = (
-    "Each compound's name, structure, measured and predicted value are in the Excel form of this draft."
-)
+_IN_WORKBOOK = "The Excel form of this draft lists each compound, with its measured and predicted value."
 
 
 def qmrf_blocks(subject: Subject) -> Iterator[Block]:
@@ -57,7 +56,9 @@ def qmrf_blocks(subject: Subject) -> Iterator[Block]:
     yield from _part("Internal validation", _internal(run), 2)
     yield from _part("External validation", _external(run), 2)
     yield Table(tables.metrics_grid(run), "All statistics.")
-    yield from illustrated(*(performance_figure(run, part) for part in tables.held_out_parts(run)))
+    parts = tables.held_out_parts(run)
+    caption = f"Measured and predicted {run.dataset.endpoint.name}, {listed(WHERE[part] for part in parts)}."
+    yield from illustrated(*(performance_figure(run, part) for part in parts), caption=caption)
     yield from _part("Principle 5: a mechanistic interpretation, if possible", _mechanism(subject))
     yield from _part("Other information", [_open("9.1 Comments", "anything else that a user should know")])
     yield Heading("9.2 Bibliography", 2)
@@ -117,12 +118,8 @@ def _endpoint(subject: Subject) -> list[Field]:
 def _algorithm(run: Run, bibliography: Bibliography) -> list[Field]:
     dataset, method = run.dataset, METHODS[run.method]
     names = [descriptor.name for descriptor in dataset.descriptors]
-    leading = [names[index] for index in ranked(run.model.importances())]
-    used = (
-        f"{len(leading):,} of them carry some importance, led by {listed(leading[:10], 10)}."
-        if leading
-        else ""
-    )
+    leading = [names[index] for index in ranked(run.model.importances(), 10)]
+    used = f"The most important are {listed(leading, 10)}." if leading else ""
     return [
         Field("4.1 Type of model", f"{method.title}, for {dataset.endpoint.task}."),
         Field(

@@ -10,13 +10,20 @@ from leafwise.data.wording import counted
 from leafwise.explain.compound import Explanation, explain_compound
 from leafwise.explain.nodes import summarise_nodes
 from leafwise.figures.explanations import waterfall_figure
+from leafwise.figures.lettering import percent
+from leafwise.figures.marks import Drawing, Figure, Picture
 from leafwise.figures.structures import nearest_figure
 from leafwise.methods.registry import METHODS
 from leafwise.prediction.predict import Predicted, nearest
+from leafwise.reports.blocks import illustrated
 from leafwise.reports.document import Block, Field, Form, Paragraph
-from leafwise.reports.sections import illustrated
 from leafwise.reports.summary import how_well
-from leafwise.reports.wording import amount, number, percent, sentences
+from leafwise.reports.wording import amount, number, sentences
+
+#: In points.
+_PICTURE = 155.0
+#: Longer names and SMILES are cut short, to keep to one page.
+_LONGEST = 400
 
 
 def prediction_blocks(predicted: Predicted, row: int) -> Iterator[Block]:
@@ -33,7 +40,7 @@ def prediction_blocks(predicted: Predicted, row: int) -> Iterator[Block]:
         "Model": f"{method} (Leafwise {run.versions.get('Leafwise', '')}, seed {run.seed}). {how_well(run)}",
     }
     yield Form(tuple(Field(label, text) for label, text in fields.items() if text))
-    yield from illustrated(waterfall_figure(run, explanation, top=7))
+    yield from illustrated(_structure(predicted, row), waterfall_figure(run, explanation, top=7), share=0.35)
     rows, distances = nearest(run, X)
     yield from illustrated(nearest_figure(run, rows, distances))
     yield Paragraph(
@@ -47,7 +54,16 @@ def _compound(predicted: Predicted, row: int) -> str:
     names = [each.values[row] for each in table.columns if each.kind == "text" and each.name not in needs]
     structures = [each.values[row] for each in table.columns if each.kind in ("smiles", "formula")]
     known = dict.fromkeys(filter(None, [*names[:1], predicted.structures[row], *structures[:2]]))
-    return " · ".join(known) or f"Row {table.file_rows[row]} of {table.name}"
+    text = " · ".join(known)
+    return text[:_LONGEST] + "…" * (len(text) > _LONGEST) or f"Row {table.file_rows[row]} of {table.name}"
+
+
+def _structure(predicted: Predicted, row: int) -> Figure | None:
+    smiles = predicted.structures[row]
+    if not smiles or predicted.run.dataset.recipe.notation != "smiles":
+        return None
+    drawing = Drawing(_PICTURE, _PICTURE, (Picture(0, 0, _PICTURE, _PICTURE, smiles),))
+    return Figure("The compound", width_mm=60, drawings=(drawing,))
 
 
 def _prediction(predicted: Predicted, row: int) -> str:
@@ -55,8 +71,8 @@ def _prediction(predicted: Predicted, row: int) -> str:
     if predicted.probabilities is not None:
         shown = endpoint.positive if len(endpoint.classes) == 2 else int(value)
         kind = "calibrated" if trust and trust.probabilities else "uncalibrated"
-        chance = percent(predicted.probabilities[row, shown])
-        return f"{endpoint.classes[int(value)]}; the {kind} probability of {endpoint.classes[shown]} is {chance}."
+        chance = f"{endpoint.classes[shown]} is {percent(predicted.probabilities[row, shown])}"
+        return f"{endpoint.classes[int(value)]}; the {kind} probability of {chance}."
     if predicted.lower is None or predicted.upper is None:
         return f"{amount(value, endpoint)}. This model gives no interval."
     interval = f"{number(predicted.lower[row])} to {amount(predicted.upper[row], endpoint)}"
@@ -74,14 +90,16 @@ def _domain(predicted: Predicted, row: int) -> str:
     trust = predicted.run.trust
     verdict = "Inside." if predicted.in_domain[row] else "Outside: do not rely on this prediction."
     limit = f", against a limit of {number(trust.domain.cutoff)}" if trust else ""
-    return f"{verdict} Its distance to the nearest training compounds is {number(predicted.distance[row])}{limit}."
+    distance = number(predicted.distance[row])
+    return f"{verdict} Its distance to the nearest training compounds is {distance}{limit}."
 
 
 def _leaf(predicted: Predicted, explanation: Explanation) -> str:
     if not explanation.steps:
         return ""
     leaf = summarise_nodes(predicted.run)[explanation.path[-1]]
+    rule = " and ".join(explanation.rule)
     return sentences(
-        f"{leaf.title} ({counted(len(leaf.rows), 'compound')}), because {'; '.join(explanation.steps)}.",
+        f"{leaf.title} ({counted(len(leaf.rows), 'compound')}), because {rule}.",
         "The leaf is too small to trust." * leaf.too_small,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from leafwise.data.wording import counted
 from leafwise.explain.dependence import partial_dependence
 from leafwise.explain.nodes import NodeSummary, ranked, summarise_leaves
+from leafwise.figures.lettering import percent
 from leafwise.methods.registry import METHODS
 from leafwise.reports.document import Paragraph
 from leafwise.reports.tables import held_out_parts
@@ -18,7 +19,6 @@ from leafwise.reports.wording import (
     describe_descriptors,
     describe_endpoint,
     listed,
-    percent,
     sentences,
     stated,
 )
@@ -48,7 +48,10 @@ def summary(run: Run, runs: Sequence[Run]) -> list[Paragraph]:
     leaves = summarise_leaves(run)
     return [
         Paragraph(what_was_modelled(run), "What was modelled."),
-        Paragraph(sentences(how_well(run), _among_others(run, runs)), "How well it predicts."),
+        Paragraph(
+            sentences(how_well(run), _among_others(run, runs), describe_scrambling(run)),
+            "How well it predicts.",
+        ),
         Paragraph(what_drives(run, leaves), "What drives it."),
         Paragraph(where_not_to_trust(run, leaves), "Where not to trust it."),
     ]
@@ -58,8 +61,8 @@ def what_was_modelled(run: Run) -> str:
     dataset = run.dataset
     text = (
         f"{dataset.endpoint.name} ({describe_endpoint(dataset)}) was modelled with "
-        f"{METHODS[run.method].title} for {counted(len(dataset), 'compound')} from {dataset.table.name or 'a table'}, "
-        f"using {describe_descriptors(dataset)}."
+        f"{METHODS[run.method].title} for {counted(len(dataset), 'compound')} "
+        f"from {dataset.table.name or 'a table'}, using {describe_descriptors(dataset)}."
     )
     if run.test_set is not None:
         text += f" A test set of {counted(len(run.test_set), 'compound')} was kept out of training."
@@ -77,7 +80,7 @@ def how_well(run: Run) -> str:
     key = "mcc" if run.dataset.endpoint.classes else "r2"
     weak = [WHERE[part] for part in parts if score(run, part)[key] < _WEAK[key]]
     verdict = f"The result {listed(weak)} is weak: do not rely on this model's predictions." if weak else ""
-    return sentences(edited, *(_performance(run, part) for part in parts), verdict, describe_scrambling(run))
+    return sentences(edited, *(_performance(run, part) for part in parts), verdict)
 
 
 def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
@@ -86,7 +89,7 @@ def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
     found = []
     if overall is not None and (top := ranked(overall, 3)):
         shares = listed(f"{names[index]} ({percent(overall.values[index])})" for index in top)
-        found.append(f"Most of all {shares}, by share of the importance.")
+        found.append(f"By share of the importance, the model relies most on {shares}.")
         what = f"probability of {endpoint.classes[endpoint.positive]}" if endpoint.classes else endpoint.name
         direction = partial_dependence(run, top[0], compounds=40).direction
         if direction in ("rises", "falls"):
@@ -159,10 +162,11 @@ def _among_others(run: Run, runs: Sequence[Run]) -> str:
     if own is None or len(standings) < 2 or not np.isfinite(own.value):
         return ""
     if own is standings[0]:
-        return f"It scored best of the {len(standings)} runs compared."
+        return f"In validation it scored best of the {len(standings)} runs compared."
     figure = stated({comparison.statistic: standings[0].value}, [comparison.statistic])
     gap = "though the difference may be chance" if own.ties_best else "by more than chance"
-    return f"Of the {len(standings)} runs compared, {standings[0].run.name} scored higher ({figure}), {gap}."
+    best = f"{standings[0].run.name} scored higher in validation ({figure})"
+    return f"Of the {len(standings)} runs compared, {best}, {gap}."
 
 
 def _worst_leaf(run: Run, leaves: Sequence[NodeSummary], part: Part) -> str:

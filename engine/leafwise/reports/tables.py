@@ -49,7 +49,7 @@ def comparison_grid(runs: Sequence[Run], outdated: Collection[str] = ()) -> Grid
 
 
 def ranking_grid(comparison: Comparison) -> Grid:
-    """Return the runs that can be compared, best first, with the interval of the statistic that ranks them."""
+    """Return the runs that can be compared, best first, with the interval of the ranking statistic."""
     standings = [standing for standing in comparison.standings if standing.comparable]
     keys = headline(standings[0].run.dataset.endpoint.task) if standings else ()
     others = [key for key in keys if key not in (comparison.statistic, "balanced_accuracy")]
@@ -67,7 +67,10 @@ def metrics_grid(run: Run) -> Grid:
     scores = [score(run, part) for part in parts]
     counts = [len(np.unique(run.parts[part].rows)) for part in parts]
     rows: list[list[Cell]] = [["Compounds", *counts]]
-    rows += [[STATISTICS[key].title, *(each[key] for each in scores)] for key in scores[0]]
+    keys = list(scores[0])
+    # Q² is by definition a statistic of held-out compounds.
+    scores[-1] = {key: value for key, value in scores[-1].items() if not key.startswith("q2")}
+    rows += [[STATISTICS[key].title, *(each.get(key) for each in scores)] for key in keys]
     return Grid("Statistics", ["Statistic", *(part.capitalize() for part in parts)], rows)
 
 
@@ -88,7 +91,7 @@ def confusion_grid(run: Run, part: Part) -> Grid:
 
 
 def predictions_grid(run: Run, parts: Sequence[Part] | None = None) -> Grid:
-    """Return a row for each prediction of each part. Probabilities are the model's own, before calibration."""
+    """Return a row for each prediction of each part. Scores are the model's own, before calibration."""
     endpoint, tree = run.dataset.endpoint, run.model.readable_tree()
     rows: list[Sequence[Cell]] = []
     columns: dict[str, list[Cell]] = {}
@@ -157,18 +160,22 @@ def held_out_grid(run: Run, count: int | None = None) -> Grid:
 def leaves_grid(run: Run, *, rules: bool = True) -> Grid:
     """Return a row for each leaf of the readable tree, with held-out beside training figures."""
     endpoint, parts, keys = run.dataset.endpoint, parts_of(run), local_statistics(run)
-    keys = keys if rules else keys[:1]
+    keys, modelled = keys if rules else keys[:1], bool(run.model.leaf_importances())
     rows: list[list[Cell]] = []
     for leaf in summarise_leaves(run):
         scores = [getattr(leaf, part)[key] for part in parts for key in keys]
-        leading = ", ".join(run.dataset.descriptors[index].name for index in leaf.top_descriptors[:3])
-        words = [leaf.too_small, leading, leaf.rule_text] if rules else []
+        leading = ", ".join(
+            run.dataset.descriptors[index].name for index in leaf.top_descriptors[: 2 + rules]
+        )
+        words = [leading] * modelled + [leaf.too_small, leaf.rule_text] * rules
         rows.append(
             [leaf.number, len(leaf.rows), leaf.outcome if endpoint.classes else leaf.value, *scores, *words]
         )
     headers = ["Leaf", "Compounds", "Class" if endpoint.classes else "Mean"]
     headers += [f"{STATISTICS[key].title} ({part})" for part in parts for key in keys]
-    return Grid("Leaves", headers + ["Too small to trust", "Leading descriptors", "Rule"] * rules, rows)
+    return Grid(
+        "Leaves", headers + ["Leading descriptors"] * modelled + ["Too small to trust", "Rule"] * rules, rows
+    )
 
 
 def domain_grid(run: Run) -> Grid:
@@ -201,7 +208,7 @@ def settings_grid(run: Run) -> Grid:
     if run.hand_edited:
         rows.append(["Hand-edited", True])
     rows += [["Validation", describe(run.plan)], ["Seed", run.seed], ["Data fingerprint", run.fingerprint]]
-    rows += [[f"Version of {name}", version] for name, version in run.versions.items()]
+    rows += [[f"{name} version", version] for name, version in run.versions.items()]
     return Grid("Settings", ["Setting", "Value"], rows)
 
 

@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
+
+import numpy as np
 
 from leafwise.data.wording import counted
 from leafwise.explain.nodes import SMALL_LEAF, VALIDATION_NOTE, NodeSummary
 from leafwise.explain.stability import split_stability
 from leafwise.figures.accuracy import performance_figure
 from leafwise.figures.importance import heat_map_figure, importance_figure
+from leafwise.figures.lettering import percent
 from leafwise.figures.tree import tree_figures
 from leafwise.reports import tables
-from leafwise.reports.document import TEXT_WIDTH_MM, Block, Heading, Paragraph
-from leafwise.reports.sections import Subject, illustrated, shortened
-from leafwise.reports.wording import WHERE, amount, listed, number, percent, sentences, statistic
+from leafwise.reports.blocks import FIGURE_WIDTH_MM, illustrated, shortened
+from leafwise.reports.document import Block, Heading, Paragraph
+from leafwise.reports.subject import Subject
+from leafwise.reports.wording import WHERE, extent, listed, number, sentences, statistic
 
 #: The largest leaves get a section, and the very largest of them figures too.
 _SECTIONS, _ILLUSTRATED = 80, 30
 _TREE_PAGES = 8
+_NUMBERED = re.compile(r"[Rr]ow \d+|[\d.]+")
+_TOO_SMALL = f"With under {SMALL_LEAF} distinct compounds, this leaf is too small to trust."
+_NARROW = "A leaf spans a narrow range of the endpoint, which makes R² within it low. Judge it by its error."
 
 
 def tree_section(subject: Subject) -> Iterator[Block]:
@@ -30,13 +38,15 @@ def tree_section(subject: Subject) -> Iterator[Block]:
     depth = max(len(leaf.tree.path(leaf.node)) for leaf in leaves) - 1
     yield Paragraph(
         sentences(
-            f"The tree sorts the compounds into {len(leaves):,} leaves, by at most {counted(depth, 'question')}.",
+            f"The tree sorts the compounds into {len(leaves):,} leaves,",
+            f"by at most {counted(depth, 'question')}.",
             "Each leaf holds a model of its own." * bool(run.model.leaf_importances()),
             "It is the first of several that vote."
             * (run.model.tree_count() > 1 and not run.model.leaf_importances()),
-        )
+        ),
+        introduces=True,
     )
-    for figure in tree_figures(run, width_mm=TEXT_WIDTH_MM - 1, pages=_TREE_PAGES):
+    for figure in tree_figures(run, width_mm=FIGURE_WIDTH_MM, pages=_TREE_PAGES):
         yield from illustrated(figure)
     if stability := split_stability(run):
         yield Heading("Stability of the top splits", 2)
@@ -53,6 +63,8 @@ def leaves_section(subject: Subject) -> Iterator[Block]:
     caption = sentences("The leaves, from left to right.", VALIDATION_NOTE * (run.validation is not None))
     yield from shortened(tables.leaves_grid(run, rules=False), caption, _SECTIONS)
     yield from illustrated(heat_map_figure(run))
+    if run.model.leaf_importances() and not run.dataset.endpoint.classes:
+        yield Paragraph(_NARROW, style="note")
     by_size = sorted(leaves, key=lambda leaf: -len(leaf.rows))
     if len(leaves) > _SECTIONS:
         note = f"The {_SECTIONS} largest leaves follow. The Excel report has all {len(leaves):,}."
@@ -61,14 +73,15 @@ def leaves_section(subject: Subject) -> Iterator[Block]:
         yield Paragraph(f"Only the {_ILLUSTRATED} largest leaves have figures here.", style="note")
     for leaf in sorted(by_size[:_SECTIONS], key=lambda leaf: leaf.number):
         yield Heading(f"{leaf.title}: {leaf.outcome}".replace("mean -", "mean −"), 2)
-        yield Paragraph(leaf.rule_text + ".", "Rule.")
-        yield Paragraph(sentences(_contents(leaf), _accuracy(leaf), _drivers(leaf)))
+        yield Paragraph(leaf.rule_text + ".", "Rule.", introduces=True)
         if leaf.too_small:
-            yield Paragraph(
-                f"With under {SMALL_LEAF} distinct compounds, it is too small to trust.", style="warning"
-            )
-        if leaf.importances is not None and leaf in by_size[:_ILLUSTRATED]:
-            yield from _figures(leaf)
+            yield Paragraph(_TOO_SMALL, style="warning", introduces=True)
+        figures = list(_figures(leaf)) if leaf.importances and leaf in by_size[:_ILLUSTRATED] else []
+        yield Paragraph(
+            sentences(_contents(leaf), _accuracy(leaf), _drivers(leaf, drawn=bool(figures))),
+            introduces=bool(figures),
+        )
+        yield from figures
 
 
 def _contents(leaf: NodeSummary) -> str:
@@ -77,10 +90,14 @@ def _contents(leaf: NodeSummary) -> str:
     if not len(y):
         return f"It holds {text}."
     if classes := dataset.endpoint.classes:
-        text += f" ({listed(f'{count:,} {label}' for label, count in zip(classes, leaf.counts, strict=True) if count)})"
+        sizes = zip(classes, leaf.counts, strict=True)
+        text += f" ({listed(f'{count:,} {label}' for label, count in sizes if count)})"
     elif len(y) > 1:
-        text += f" with {dataset.endpoint.name} from {number(y.min())} to {amount(y.max(), dataset.endpoint)}"
-    return f"It holds {text}."
+        text += f" with {dataset.endpoint.name} from {extent(y, dataset.endpoint)}"
+    typical = dataset.names[leaf.rows[np.argsort(np.abs(y - leaf.value), kind="stable")[:20]]]
+    # Row numbers and long SMILES would tell the reader nothing.
+    names = [name for name in dict.fromkeys(typical) if len(name) <= 24 and not _NUMBERED.fullmatch(name)]
+    return f"It holds {text}, such as {listed(names[:2])}." if names else f"It holds {text}."
 
 
 def _accuracy(leaf: NodeSummary) -> str:
@@ -89,10 +106,13 @@ def _accuracy(leaf: NodeSummary) -> str:
     known = {part: value for part, value in scores.items() if math.isfinite(value)}
     if set(known) <= {"training"}:
         return "None of them has a held-out prediction." * (leaf.run.validation is not None)
-    return f"The {statistic(key)} is {listed(f'{number(value)} {WHERE[part]}' for part, value in known.items())}."
+    shown = percent if key == "accuracy" else number
+    return (
+        f"The {statistic(key)} is {listed(f'{shown(value)} {WHERE[part]}' for part, value in known.items())}."
+    )
 
 
-def _drivers(leaf: NodeSummary) -> str:
+def _drivers(leaf: NodeSummary, drawn: bool) -> str:
     if leaf.importances is None or not leaf.top_descriptors:
         return ""
     descriptors, shares = leaf.run.dataset.descriptors, leaf.importances.values
@@ -100,8 +120,8 @@ def _drivers(leaf: NodeSummary) -> str:
     local = [descriptors[index].name for index in leaf.locally_important]
     verb = "matters" if len(local) == 1 else "matter"
     return sentences(
-        f"Its model relies most on {leading}.",
-        f"{listed(local)} {verb} much more here than over all compounds." if local else "",
+        "" if drawn and local else f"Its model relies most on {leading}.",
+        f"{listed(local, 4)} {verb} much more here than overall." if local else "",
     )
 
 
@@ -112,4 +132,4 @@ def _figures(leaf: NodeSummary) -> Iterator[Block]:
     accuracy = part and performance_figure(run, part, leaf.test_rows if part == "test" else leaf.rows)
     words = ["importances in the leaf beside those over all compounds"] * bool(bars)
     words += [f"its compounds as predicted {WHERE[part]}"] if part and accuracy else []
-    yield from illustrated(bars, accuracy, caption=f"{leaf.title}: {', and '.join(words)}.")
+    yield from illustrated(bars, accuracy, caption=f"{leaf.title}: {', and '.join(words)}.", share=0.67)

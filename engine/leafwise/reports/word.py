@@ -44,8 +44,9 @@ def _write(document: Document, pictures: Sequence[bytes]) -> bytes:
         match block:
             case Heading(text, level):
                 writer.paragraph(f"Heading {level}", text)
-            case Paragraph(text, lead, style):
+            case Paragraph(text, lead, style, introduces):
                 paragraph = writer.paragraph(PARAGRAPH_STYLES[style])
+                paragraph.paragraph_format.keep_with_next = introduces or None
                 if lead:
                     paragraph.add_run(legible(lead) + " ").bold = True
                 paragraph.add_run(legible(text))
@@ -107,7 +108,7 @@ class _Writer:
         table = set_table(block.grid)
         styles = ["Table Number" if numeric else "Table Text" for numeric in table.numeric]
         rows = [list(zip(row, styles, strict=True)) for row in (table.headers, *table.rows)]
-        self._add_rows(rows, table.widths_mm, header=True, together=len(rows) - 1 if table.is_short else 2)
+        self._add_rows(rows, table.widths_mm, header=True, together=len(rows) - 1 if table.is_short else 3)
 
     def form(self, block: Form) -> None:
         rows = [
@@ -120,13 +121,15 @@ class _Writer:
         paragraph = self.paragraph("Figure")
         for figure in block.figures:
             picture = paragraph.add_run().add_picture(BytesIO(next(self.pictures)), Mm(figure.width_mm))
+            # LibreOffice otherwise leaves a margin round each, and two no longer fit in a line.
+            picture._inline.attrib.update({f"dist{side}": "0" for side in "TBLR"})
             picture._inline.docPr.set("descr", legible(figure.title))
-        self.caption("Figure", block.caption)
+        self.caption("Figure", block.caption).paragraph_format.space_after = Mm(4 if self.numbered else 2)
 
     def _add_rows(
         self, rows: list[list[tuple[str, str]]], widths_mm: list[float], *, header: bool, together: int
     ) -> None:
-        """Add a table of (text, style) cells, whose first ``together`` rows stay with the row below."""
+        """Add a table of (text, style) cells, whose first ``together`` rows keep with the next."""
         table = self.file.add_table(0, len(widths_mm), "Report Table")
         table.autofit = False
         for column, width in zip(table.columns, widths_mm, strict=True):
@@ -138,7 +141,7 @@ class _Writer:
             row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit", "w:tblHeader"][: 1 + heads]))
             for cell, (text, style) in zip(row.cells, cells, strict=True):
                 paragraph = self._fill(cell.paragraphs[0], style, text)
-                if number < together:
+                if number < together or (header and number == len(rows) - 2):
                     paragraph.paragraph_format.keep_with_next = True
         self.paragraph("After Table")
 

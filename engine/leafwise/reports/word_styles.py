@@ -49,8 +49,8 @@ _TABLE_STYLE = f"""
       <w:insideH w:val="single" w:sz="2" w:color="C9D1D6"/>
     </w:tblBorders>
     <w:tblCellMar>
-      <w:top w:w="45" w:type="dxa"/><w:left w:w="85" w:type="dxa"/>
-      <w:bottom w:w="45" w:type="dxa"/><w:right w:w="85" w:type="dxa"/>
+      <w:top w:w="45" w:type="dxa"/><w:left w:w="113" w:type="dxa"/>
+      <w:bottom w:w="45" w:type="dxa"/><w:right w:w="113" w:type="dxa"/>
     </w:tblCellMar>
   </w:tblPr>
   <w:tblStylePr w:type="firstRow">

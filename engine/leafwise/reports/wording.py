@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
+from leafwise.arrays import Floats
 from leafwise.data.dataset import Dataset, Endpoint
 from leafwise.data.wording import counted
 from leafwise.tabular import format_cell
@@ -34,15 +35,14 @@ def number(value: float) -> str:
     return format_cell(float(value)).replace("-", "−") or "undefined"
 
 
-def percent(share: float) -> str:
-    """Round to a whole percentage, but never to 0% or 100% from short of it."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "under 1%" if share < 0.5 else "over 99%"
-    return f"{share:.0%}" if math.isfinite(share) else "undefined"
-
-
 def amount(value: float, endpoint: Endpoint) -> str:
     return f"{number(value)} {endpoint.unit}".strip()
+
+
+def extent(values: Floats, endpoint: Endpoint) -> str:
+    """Return the range of measured values, without padding them with zeros."""
+    low, high = (f"{value:.5g}".replace("-", "−") for value in (values.min(), values.max()))
+    return f"{low} to {high} {endpoint.unit}".strip()
 
 
 def stated(scores: Mapping[str, float], keys: Iterable[str]) -> str:
@@ -61,7 +61,7 @@ def describe_endpoint(dataset: Dataset) -> str:
     endpoint = dataset.endpoint
     if endpoint.classes:
         return listed(f"{(dataset.y == i).sum():,} {label}" for i, label in enumerate(endpoint.classes))
-    return f"{number(dataset.y.min())} to {amount(dataset.y.max(), endpoint)}"
+    return extent(dataset.y, endpoint)
 
 
 def describe_descriptors(dataset: Dataset) -> str:

@@ -103,9 +103,9 @@ def correlated_groups(sample: Sample, used: Importances | None) -> Groups:
 
 
 def group_label(dataset: Dataset, group: Sequence[int]) -> str:
-    """Return "MolWt", or "MolWt + 3 correlated"."""
+    """Return "MolWt", or "MolWt (+3 correlated)"."""
     name = dataset.descriptors[group[0]].name
-    return name if len(group) == 1 else f"{name} + {len(group) - 1} correlated"
+    return name if len(group) == 1 else f"{name} (+{len(group) - 1} correlated)"
 
 
 def _unit_ranks(values: Floats) -> Floats:

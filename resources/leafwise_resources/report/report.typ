@@ -3,7 +3,7 @@
 #let (ink, muted, green, amber) = (rgb("1d2329"), rgb("5b6570"), rgb("1f5c45"), rgb("8a4f00"))
 #let scale = if doc.compact { 0.8 } else { 1 }
 #let small = 8.5pt
-#let padding = 1.5mm
+#let padding = 2mm
 #let text-width = 210mm - 2 * doc.margin * 1mm
 
 #set document(title: doc.title, author: "Leafwise")
@@ -91,9 +91,9 @@
   let words = { if it.lead != "" { strong(line-of(it.lead)) + " " }; line-of(it.text) }
   if it.kind == "bullet" { list.item(words) }
   else if it.kind == "note" { par(text(small, muted, words)) }
-  else if it.kind == "warning" { par(text(amber, words)) }
+  else if it.kind == "warning" { block(sticky: it.sticky, par(text(amber, words))) }
   else if it.kind == "reference" { par(hanging-indent: 6mm, text(9pt, words)) }
-  else { par(words) }
+  else { block(sticky: it.sticky, par(words)) }
 }
 
 #block(below: 10pt * scale, text(22pt * scale, green, weight: "bold", line-of(doc.title)))
