@@ -18,9 +18,8 @@ def deal_folds(y: Floats, groups: Ints, k: int, seed: int, *, classes: bool) -> 
     _, first, group_of, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     k = min(k, len(sizes))
     order = rng.permutation(len(sizes))
-    strata = y[first][order]
-    if not classes:
-        strata = strata.argsort(kind="stable").argsort() * _ENDPOINT_BANDS // len(strata)
+    values = y[first][order]
+    strata = values if classes else values.argsort(kind="stable").argsort() * _ENDPOINT_BANDS // len(values)
     order = order[strata.argsort(kind="stable")]
 
     # Dealing in turn evens out small groups. A large one (a common scaffold) goes to the lightest fold.

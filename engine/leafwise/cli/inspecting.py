@@ -50,7 +50,7 @@ def inspect(options: Namespace, progress: Progress) -> None:
     if options.out:
         save_grids([clean_grid(table)], options.out)
 
-    columns = [[it.name, it.kind, roles[it.name], int((~filled(it)).sum())] for it in table.columns]
+    columns = [(it.name, it.kind, roles[it.name], int((~filled(it)).sum())) for it in table.columns]
     if options.json:
         say_json(
             {

@@ -28,6 +28,8 @@ def analyse(options: Namespace, progress: Progress) -> None:
             raise InputError(f"{run.name} has no descriptor named “{options.dependence}”.")
         node = None if options.leaf is None else _leaf_path(run, options.leaf)[-1]
         figure = dependence_figure(run, partial_dependence(run, names.index(options.dependence), node))
+        if figure is None or figure.numbers is None:
+            raise InputError(f"“{options.dependence}” does not vary among these compounds.")
         say_grid(figure.numbers)
         say(figure.caption, "")
     if options.importance:

@@ -1,6 +1,7 @@
 """Predictions as a table: the input columns, then the results."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from leafwise.tabular import Cell, Grid
 def result_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
     """Return the results that apply to this run, by their names in the output file."""
     label, classes = predicted.label, predicted.run.dataset.endpoint.classes
-    arrays = {"prediction": predicted.value if label is None else label, "probability": predicted.probability}
+    arrays: dict[str, Any] = {
+        "prediction": predicted.value if label is None else label,
+        "probability": predicted.probability,
+    }
     if predicted.probabilities is not None and len(classes) > 2:
         arrays |= {
             f"probability of {name}": predicted.probabilities[:, index] for index, name in enumerate(classes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _resampled(run: Run, part: Part) -> Floats:
     block_of = (rng.permutation(len(groups)) % blocks)[group_of]
     picks = rng.integers(blocks, size=(_RESAMPLES, blocks)) + blocks * np.arange(_RESAMPLES)[:, None]
     times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
-    weights = np.vstack([np.ones(blocks), times])
+    weights: Any = np.vstack([np.ones(blocks), times])
     y, p = predictions.observed, predictions.predicted
     if classes := len(run.dataset.endpoint.classes):
         counts = np.zeros((blocks, classes, classes))

@@ -48,9 +48,7 @@ class Predictions:
 
     def take(self, which: Ints | Bools) -> Predictions:
         """Return some of the predictions, by position or mask."""
-        return Predictions(
-            **{name: None if array is None else array[which] for name, array in vars(self).items()}
-        )
+        return Predictions(**{name: array[which] for name, array in vars(self).items() if array is not None})
 
 
 @dataclass(frozen=True)
