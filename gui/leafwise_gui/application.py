@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from leafwise import __version__
 from leafwise.parallel import WorkerPool
 from leafwise_gui import preferences, theme, work
-from leafwise_gui.jobs import explain_failure
+from leafwise_gui.jobs import WARM_UP, explain_failure
 from leafwise_gui.store import Store
 from leafwise_gui.window import Window
 
@@ -48,7 +48,7 @@ def open_window(application: QApplication, path: Path | None = None) -> Window:
     window.show()
 
     def begin() -> None:
-        store.jobs.run(partial(work.warm_up, store.jobs.pool))
+        store.jobs.run(partial(work.warm_up, store.jobs.pool), key=WARM_UP)
         if path is not None:
             window.files.open(path)
 

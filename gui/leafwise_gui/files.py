@@ -98,9 +98,9 @@ class Files(QObject):
         self.recent_changed.emit()
 
     def when_safe(self, then: Callable[[], object]) -> None:
-        """Call ``then`` once the open work is saved or given up; never, if the user cancels or saving fails."""
+        """Call ``then`` once the open work is saved or given up; never after Cancel or a failed save."""
         store = self._store
-        if saving := store.jobs.find("save"):
+        if saving := next((job for job in store.jobs.running if job.saves), None):
             store.jobs.after(saving, partial(self.when_safe, then))
             return
         if store.project is None or not (store.modified or store.training):
@@ -158,6 +158,7 @@ class Files(QObject):
             key="save",
             pooled=False,
             cancellable=False,
+            saves=True,
         )
 
     def _remember(self, path: Path) -> None:

@@ -22,6 +22,8 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 #: The key of the job that may keep every worker busy for minutes.
 TRAINING = "train"
+#: The key of the job that all others wait for: two threads importing one library can deadlock.
+WARM_UP = "warm up"
 
 
 def explain_failure(error: BaseException) -> str:
@@ -45,6 +47,8 @@ class Job:
     title: str
     key: Hashable
     cancellable: bool
+    #: Whether it saves something for the user, who would not want it dropped by leaving the project.
+    saves: bool
     fraction: float = 0.0
     step: str = ""
     cancelled: bool = False
@@ -104,6 +108,7 @@ class Jobs(QObject):
         owner: QObject | None = None,
         pooled: bool | None = None,
         cancellable: bool = True,
+        saves: bool = False,
     ) -> Job:
         """Call ``work(progress)`` in the background, then ``done(result)`` or ``failed(message)``.
 
@@ -114,10 +119,11 @@ class Jobs(QObject):
         """
         if previous := self.find(key):
             self.cancel(previous)
-        job = Job(title, key, cancellable, cancelled=self._closed)
+        job = Job(title, key, cancellable, saves, cancelled=self._closed)
         if self._closed:
             return job
-        before = [thread for other, thread in self._threads.items() if key is not None and other.key == key]
+        awaited = (WARM_UP,) if key is None else (WARM_UP, key)
+        before = [thread for other, thread in self._threads.items() if other.key in awaited]
         pool = None
         if bool(title) if pooled is None else pooled:
             pool = self.spare if self.find(TRAINING) else self.pool

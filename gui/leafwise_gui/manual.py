@@ -117,6 +117,7 @@ class Manual(QDialog):
         self.contents.setFixedWidth(240)
         back = button("Back", self.reader.backward)
         back.setEnabled(False)
+        back.setAutoDefault(False)  # Enter belongs to the search.
         self.setLayout(row(column(row(back, self.search), self.contents), (self.reader, 1), margin=10))
         self.resize(self.screen().availableSize().boundedTo(parent.size()) * 0.85)
         self.reader.backwardAvailable.connect(back.setEnabled)

@@ -54,7 +54,7 @@ class Menus(QObject):
         self.redo = _add(menu, "&Redo", self._store.redo)
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
         menu.addSeparator()
-        _add(menu, "&Paste as a new table", self._window.files.paste, "Ctrl+V")
+        self.paste = _add(menu, "&Paste as a new table", self._window.files.paste, "Ctrl+V")
 
     def _fill_view(self, menu: QMenu, steps: Iterable[tuple[str, str, str]]) -> None:
         for number, (key, title, _) in enumerate(steps):

@@ -158,10 +158,12 @@ class Store(QObject):
 
     def undo(self) -> None:
         if self.project is not None and self.history.past:
+            self.notified.emit(f"Undone: {self.history.past[-1].label}.")
             self._set_data(self.history.undo(self.project))
 
     def redo(self) -> None:
         if self.project is not None and self.history.future:
+            self.notified.emit(f"Redone: {self.history.future[-1].label}.")
             self._set_data(self.history.redo(self.project))
 
     def prepare(self) -> None:

@@ -83,6 +83,7 @@ class Window(QMainWindow):
             self._stack.setCurrentWidget(self.page(key))
             self.current = key
         self.sidebar.mark(self.current)
+        self.menus.paste.setEnabled(self.current in ("start", "data"))
 
     def show_manual(self) -> None:
         from leafwise_gui.manual import Manual

@@ -1,6 +1,7 @@
 """The engine calls behind the window's actions.
 
-They import what they need when a job first calls them. Some run in worker processes, so nothing here uses Qt.
+They import what they need when a job first calls them. Worker processes load this module,
+so it must not import Qt.
 """
 
 from __future__ import annotations
@@ -29,11 +30,13 @@ if TYPE_CHECKING:
 warmed = threading.Event()
 _NEEDED_SOON = (
     "leafwise.data.reading",
-    "leafwise.data.building",
-    "leafwise.validation.training",
     "leafwise.project.file",
-    "leafwise.figures.distributions",
-    "leafwise.reports.tables",
+    "leafwise_gui.pages.data.page",
+    "leafwise_gui.pages.train.page",
+    "leafwise_gui.pages.tree",
+    "leafwise_gui.pages.compare",
+    "leafwise_gui.pages.predict",
+    "leafwise_gui.pages.report",
 )
 
 
@@ -109,7 +112,7 @@ def _draw(wishes: list[tuple]) -> list[bytes | None]:
 def prepare(
     table: Table, setup: Setup, on_roles: Callable[[dict[str, Role]], None], progress: Progress
 ) -> Dataset:
-    """Build the dataset. ``on_roles`` gets the guessed roles first, which is all there is if building fails."""
+    """Build the dataset. ``on_roles`` first gets the guessed roles, which are all there is if that fails."""
     from leafwise.data.building import build_dataset
     from leafwise.data.roles import column_roles
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from leafwise.figures.export import FORMATS as FIGURE_FORMATS
 from leafwise.figures.export import export_all
 from leafwise.progress import Progress
-from leafwise.reports.building import SECTIONS, build_qmrf, build_report, default_run
+from leafwise.reports.building import SECTIONS, build_qmrf, build_report
 from leafwise.reports.document import Document
 from leafwise.reports.saving import FORMATS, as_html, save_document
 from leafwise.validation.run import Run
@@ -24,7 +24,6 @@ from leafwise_gui.widgets.basics import (
     button,
     card,
     column,
-    counted,
     field,
     holder,
     label,
@@ -32,7 +31,7 @@ from leafwise_gui.widgets.basics import (
     scrolling,
     tick,
 )
-from leafwise_gui.widgets.paper import Paper
+from leafwise_gui.widgets.paper import Paper, Prepared
 from leafwise_gui.widgets.status import ShortLabel
 
 _KINDS = (("report", "Report"), ("qmrf", "QMRF draft"))
@@ -40,12 +39,13 @@ _QMRF = "Arranged by the five OECD principles. What only you can know is left op
 
 
 class ReportPage(Page):
+    _resume = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._chosen_run: str | None = None
         self._previewed: object = None
         self._saved: Path | None = None
-        self.run = Choice("Model", chosen=self._choose_run)
+        self.run = Choice("Model", chosen=store.select_run)
         self.kind = Choice("Document", _KINDS, self._refresh)
         self.sections = {key: tick(title, self._refresh) for key, title in SECTIONS.items()}
         for box in self.sections.values():
@@ -89,8 +89,8 @@ class ReportPage(Page):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._form)
         self._stack.addWidget(self.empty)
-        self.follow(partial(self._show_saved, None), store.opened)
-        self.follow(self._refresh, store.runs_changed)
+        self.follow(self._start_afresh, store.opened)
+        self.follow(self._refresh, store.runs_changed, store.run_changed, store.jobs.changed, self._resume)
 
     def _finished(self) -> list[Run]:
         return [run for run in self.store.runs if not run.pending]
@@ -111,8 +111,7 @@ class ReportPage(Page):
                 )
             return
         self.run.offer((run.id, run.name + " (outdated)" * project.is_outdated(run)) for run in runs)
-        known = self.run.position(self._chosen_run) >= 0
-        self.run.show_value(self._chosen_run if known else default_run(project).id)
+        self.run.show_value(next((run for run in runs if run is self.store.run), runs[0]).id)
         is_report = self.kind.value == "report"
         self._section_list.setVisible(is_report)
         self._qmrf_words.setVisible(not is_report)
@@ -120,44 +119,59 @@ class ReportPage(Page):
         self.save.setEnabled(not is_report or bool(self._ticked()))
         self._preview()
 
-    def _choose_run(self, run_id: str) -> None:
-        self._chosen_run = run_id
-        self._refresh()
-
     def _ticked(self) -> list[str]:
         return [key for key, box in self.sections.items() if box.isChecked()]
 
-    def _builder(self) -> Callable[[Progress], Document]:
+    def _builder(self, sections: list[str]) -> Callable[[Progress], Document]:
         project = self.store.project
         assert project is not None
         if self.kind.value == "qmrf":
             return partial(build_qmrf, project, self.run.value)
-        return partial(build_report, project, self.run.value, self._ticked())
+        return partial(build_report, project, self.run.value, sections)
 
     def _preview(self) -> None:
-        wanted = (self._finished(), self.store.dataset, self.run.value, self.kind.value, self._ticked())
-        if wanted == self._previewed:
+        """Draw the preview, unless it would take workers from a file that is being saved."""
+        jobs, sections = self.store.jobs, self._ticked()
+        wanted = (self._finished(), self.store.dataset, self.run.value, self.kind.value, sections)
+        if wanted == self._previewed or any(job.saves for job in jobs.running):
             return
-        self._previewed, build, scale = wanted, self._builder(), self.devicePixelRatioF()
+        scale, build = self.devicePixelRatioF(), self._builder(sections)
+        is_blank = self.paper.document().isEmpty() and self.kind.value == "report"
+        opening = self._builder(sections[:1]) if is_blank and len(sections) > 1 else None
+        show_opening = jobs.relay(lambda page: job.cancelled or self.paper.show_page(page, complete=False))
+
+        def draw(progress: Progress) -> Prepared:
+            if opening is not None:
+                show_opening(Paper.prepare(as_html(opening(progress), progress), scale))
+            return Paper.prepare(as_html(build(progress), progress), scale)
+
+        self._previewed = wanted
         self.paper.say("Drawing the preview… You can save without waiting for it.")
-        self.store.jobs.run(
-            lambda progress: Paper.prepare(as_html(build(progress), progress), scale),
-            self.paper.show_page,
-            key="preview",
-            failed=self.paper.say,
-            owner=self,
-            pooled=True,
+        job = jobs.run(
+            draw, self.paper.show_page, key="preview", failed=self.paper.say, owner=self, pooled=True
         )
 
+    def _stop_preview(self) -> None:
+        if job := self.store.jobs.find("preview"):
+            self.store.jobs.cancel(job)
+            self._previewed = None
+            self._resume.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_preview()
+
+    def _start_afresh(self) -> None:
+        self.paper.clear()
+        self._previewed = None
+        self._show_saved(None)
+
     def _save(self) -> None:
-        build, suffix = self._builder(), self.format.value
+        build, suffix = self._builder(self._ticked()), self.format.value
         name = f"{self.store.name} {'report' if self.kind.value == 'report' else 'QMRF'}"
         if path := dialogs.choose_save(self, "Save report", name, {suffix: FORMATS[suffix]} | FORMATS):
-            self.store.jobs.run(
+            self._write(
                 lambda progress: save_document(build(progress.part(0, 0.15)), path, progress.part(0.15, 1)),
-                lambda _: self._show_saved(path, f"Saved {path.name}."),
-                title=f"Saving {path.name}",
-                key=path,
+                path,
             )
 
     def _export(self) -> None:
@@ -166,21 +180,23 @@ class ReportPage(Page):
             parent := dialogs.choose_folder(self, "Choose where to put the folder of figures")
         ):
             folder = _unused(parent / f"{dialogs.file_stem(self.store.name)} figures")
-            self.store.jobs.run(
-                partial(export_all, project, folder, self.figure_format.value, self.dpi.value),
-                lambda paths: self._show_saved(
-                    folder, f"Saved {counted(len(paths), 'file')} in {folder.name}."
-                ),
-                title="Exporting the figures",
-                key=folder,
+            self._write(
+                partial(export_all, project, folder, self.figure_format.value, self.dpi.value), folder
             )
 
-    def _show_saved(self, path: Path | None, words: str = "") -> None:
+    def _write(self, work: Callable[[Progress], object], path: Path) -> None:
+        self._stop_preview()
+        self._show_saved(None)
+        self.store.jobs.run(
+            work, lambda _: self._show_saved(path), title=f"Saving {path.name}", key=path, saves=True
+        )
+
+    def _show_saved(self, path: Path | None) -> None:
         self._saved = path
-        self._saved_words.setText(words)
+        self._saved_words.setText(f"Saved “{path.name}”" if path else "")
         self.open_saved.setVisible(path is not None)
-        if words:
-            self.store.notified.emit(words)
+        if path is not None:
+            self.store.notified.emit(f"Saved {path}")
 
     def _open_saved(self) -> None:
         if self._saved is not None and not QDesktopServices.openUrl(QUrl.fromLocalFile(self._saved)):

@@ -127,7 +127,8 @@ class StartPage(Page):
         if self._leftover is not None:
             time = datetime.fromtimestamp(self._leftover.stat().st_mtime)
             self._recovery_words.setText(
-                f"Leafwise did not close normally. Your unsaved work was kept at {time:%H:%M} on {time.day} {time:%B}."
+                "Leafwise did not close normally. "
+                f"Your unsaved work was kept at {time:%H:%M} on {time.day} {time:%B}."
             )
 
     def _recover(self) -> None:

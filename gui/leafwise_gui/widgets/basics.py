@@ -45,7 +45,7 @@ def button(
     widget = QPushButton(text)
     widget.setProperty("role", role)
     widget.setToolTip(tip(hint))
-    widget.setAutoDefault(False)
+    widget.setAutoDefault(True)  # Enter works the button that has the focus.
     if role == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
     if action is not None:

@@ -44,9 +44,9 @@ class Paper(QTextBrowser):
 
         return Prepared(_PICTURE.sub(lifted, html), pictures)
 
-    def show_page(self, page: Prepared) -> None:
+    def show_page(self, page: Prepared, *, complete: bool = True) -> None:
         scrolled = self.verticalScrollBar().value()
-        self.message.hide()
+        self.message.setVisible(not complete)
         self.document().clear()
         for number, picture in enumerate(page.pictures):
             self.document().addResource(
@@ -71,4 +71,5 @@ class Paper(QTextBrowser):
 
     def _place_message(self) -> None:
         width = min(self.width() - 40, 480)
-        self.message.setGeometry((self.width() - width) // 2, 16, width, self.message.heightForWidth(width))
+        height = self.message.heightForWidth(width)
+        self.message.setGeometry((self.width() - width) // 2, self.height() - height - 16, width, height)

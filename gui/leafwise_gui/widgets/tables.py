@@ -2,13 +2,22 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from PySide6.QtCore import QItemSelection, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtGui import QAction, QGuiApplication, QHelpEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
+from leafwise.figures.marks import Compounds
 from leafwise.parallel import run_apart
 from leafwise.tabular import Grid, as_tsv, save_grids
 from leafwise_gui import dialogs
+from leafwise_gui.drawing.tips import Tips
 from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import button, counted, holder, row
 
@@ -31,6 +40,7 @@ class StructureDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._pictures = view.store.pictures
         self._pictures.ready.connect(view.repaint_cells)
+        self._tips = Tips(view, view.store.jobs)
         self.highlight = ""
         self.mesogen = False
 
@@ -38,6 +48,18 @@ class StructureDelegate(QStyledItemDelegate):
         super().initStyleOption(option, index)
         if index.data(SMILES_ROLE):
             option.text = ""
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        """Show the structure larger, under its SMILES."""
+        if not (smiles := index.data(SMILES_ROLE)):
+            return super().helpEvent(event, view, option, index)
+        texts = np.array([smiles], object)
+        self._tips.show_compound(
+            event.globalPos(), Compounds(names=texts, structures=texts, drawable=True), 0
+        )
+        return True
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -106,6 +128,7 @@ class TableView(QTableView):
                 lambda progress: run_apart(save_grids, [grid], path, progress=progress),
                 lambda _: self.store.notified.emit(f"Saved {path.name}."),
                 title=f"Saving {path.name}",
+                saves=True,
             )
 
     def selected_places(self) -> tuple[list[int], list[int]]:

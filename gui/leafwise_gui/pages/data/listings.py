@@ -99,7 +99,7 @@ class DescriptorListing(Listing):
         elif dataset is not self._dataset:
             self.words.setText("Working out the statistics…")
             self.store.jobs.run(
-                lambda _: column_statistics(dataset),
+                lambda _: _statistics_grid(dataset),
                 lambda grid: self._take(dataset, grid),
                 key=self,
                 owner=self,
@@ -133,6 +133,19 @@ class DescriptorListing(Listing):
         self.compounds.set_grid(Grid(name, headers, rows), structures=[0] * drawn)
         self.compounds.setColumnWidth(0, 188)
         self.compounds.setColumnWidth(1, 60)
+
+
+def _statistics_grid(dataset: Dataset) -> Grid:
+    """Return the statistics best first, with the rank beside the name, where it is in view."""
+    grid = column_statistics(dataset)
+    rank = grid.headers.index("Rank")
+    order = [0, rank, *(place for place in range(1, len(grid.headers)) if place != rank)]
+    rows = sorted(grid.rows, key=lambda cells: (cells[rank] is None, cells[rank]))
+    return Grid(
+        grid.title,
+        [grid.headers[place] for place in order],
+        [[cells[place] for place in order] for cells in rows],
+    )
 
 
 def _value(value: float, levels: tuple[str, ...]) -> Cell:

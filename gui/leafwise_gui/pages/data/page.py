@@ -63,9 +63,8 @@ class DataPage(Page):
         self._title.setText(table.name)
         facts = [f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"]
         if dataset is not None:
-            facts.append(
-                f"{counted(len(dataset), 'compound')} to learn from, {counted(len(dataset.descriptors), 'descriptor')}"
-            )
+            compounds = counted(len(dataset), "compound")
+            facts.append(f"{compounds} to learn from, {counted(len(dataset.descriptors), 'descriptor')}")
         self.summary.setText("  ·  ".join(facts))
 
         can_reread = store.source is not None

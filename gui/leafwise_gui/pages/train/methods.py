@@ -32,7 +32,7 @@ class MethodRow(QWidget):
         summary.setToolTip(tip(method.citation))
         self._changed = label("changed", "warning")
         self._reset = button("Restore the defaults", partial(self.set_settings, {}), "link")
-        self._below = column(summary, self.refusal, row(None, self._reset), spacing=4)
+        self._below = column(summary, self.refusal, row(self._reset, None), spacing=4)
         self._below.setContentsMargins(_INDENT, 0, 0, 0)
         self.setLayout(column(row(self.tick, None, self._changed, self.fold), self._below, spacing=0))
         self.fold.setVisible(bool(self._parameters))
@@ -62,6 +62,7 @@ class MethodRow(QWidget):
     def _unfold(self, unfolded: bool) -> None:
         if self.form is None:
             self.form = SettingsForm(self._parameters)
+            self.form.setMaximumWidth(560)
             self._below.insertWidget(2, self.form)
         self.form.setVisible(unfolded)
         self._reset.setVisible(unfolded)

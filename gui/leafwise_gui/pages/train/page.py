@@ -6,13 +6,14 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QStackedLayout
 
 from leafwise.data.dataset import Dataset
+from leafwise.methods.base import Parameter, Settings
 from leafwise.methods.fitting import COMMON_PARAMETERS
 from leafwise.validation.plan import Plan
 from leafwise.validation.run import Run
 from leafwise.validation.training import refusals
 from leafwise_gui.pages.base import Page
 from leafwise_gui.pages.train.methods import MethodList
-from leafwise_gui.pages.train.settings import Editor, NumberBox
+from leafwise_gui.pages.train.settings import Editor, SettingsForm
 from leafwise_gui.pages.train.validation import TestSetCard, ValidationCard
 from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import (
@@ -21,13 +22,14 @@ from leafwise_gui.widgets.basics import (
     card,
     column,
     counted,
-    field,
     holder,
     label,
     row,
     scrolling,
 )
 from leafwise_gui.widgets.status import JobStatus, ShortLabel
+
+_SEED = Parameter("seed", "Seed", "The same seed gives the same folds and models.", "int", 0, 0, 2**31 - 1)
 
 
 class TrainPage(Page):
@@ -42,19 +44,14 @@ class TrainPage(Page):
         self.train.setMinimumWidth(150)
         self.status = JobStatus(store.jobs, lambda: store.training)
         self.validation, self.test_set = ValidationCard(store), TestSetCard(store)
-        self.common = {parameter.name: Editor(parameter) for parameter in COMMON_PARAMETERS}
-        self.seed = NumberBox("Seed", 0, 2**31 - 1, 0)
+        (cost,) = (each for each in COMMON_PARAMETERS if each.name == "miss_cost")
+        self.cost = Editor(cost)
+        self.shared = SettingsForm([*(each for each in COMMON_PARAMETERS if each is not cost), _SEED])
         self._cost_words = label("", wrap=True)
-        cost = row(self.common["miss_cost"].control, (label("× as bad as a false alarm."), 1))
-        self._cost = card(label("Cost of a miss", "heading"), self._cost_words, cost, margin=12)
-        self._cost.setToolTip(self.common["miss_cost"].toolTip())
-        others = [
-            field(each.parameter.title, each, each.parameter.help)
-            for name, each in self.common.items()
-            if name != "miss_cost"
-        ]
-        seed = field("Seed", self.seed, "The same seed gives the same folds and the same models")
-        shared = card(label("For all methods", "heading"), row(*others, None, seed), margin=12)
+        sentence = row(self.cost, (label("× as bad as a false alarm."), 1))
+        self._cost = card(label("Cost of a miss", "heading"), self._cost_words, sentence, margin=12)
+        self._cost.setToolTip(self.cost.toolTip())
+        shared = card(label("For all methods", "heading"), self.shared, margin=12)
 
         self._method_area = scrolling(holder(column()))
         side = scrolling(holder(column(self.validation, self.test_set, self._cost, shared, None)))
@@ -79,9 +76,11 @@ class TrainPage(Page):
         self.methods = self._dataset = None
         self.validation.set_plan(Plan())
         self.test_set.split_column = ""
-        self.seed.setValue(0)
-        for editor in self.common.values():
-            editor.set_value(editor.parameter.default)
+        self._set_common({})
+
+    def _set_common(self, settings: Settings) -> None:
+        self.cost.set_value(settings.get("miss_cost", self.cost.parameter.default))
+        self.shared.set_values(settings)
 
     def _refresh(self) -> None:
         store, dataset = self.store, self.store.dataset
@@ -132,12 +131,10 @@ class TrainPage(Page):
             )
             return
         self.methods.choose_only(run.method, run.settings)
-        for name, editor in self.common.items():
-            editor.set_value(run.settings.get(name, editor.parameter.default))
+        self._set_common({**run.settings, "seed": run.seed})
         # A hand-edited run has no validation of its own, but the same method run afresh can.
         self.validation.set_plan(Plan() if run.hand_edited else run.plan)
         self.test_set.set_split_column(run.plan.split_column)
-        self.seed.setValue(run.seed)
         self._method_area.ensureWidgetVisible(self.methods.rows[run.method])
 
     def _allow(self) -> None:
@@ -151,7 +148,9 @@ class TrainPage(Page):
     def _train(self) -> None:
         if self.methods is None or self.store.dataset is None:
             return
-        task = self.methods.task
-        common = {name: each.value() for name, each in self.common.items() if task in each.parameter.tasks}
+        common = self.shared.values()
+        seed = common.pop("seed")
+        if self.methods.task in self.cost.parameter.tasks:
+            common["miss_cost"] = self.cost.value()
         methods = {key: settings | common for key, settings in self.methods.chosen().items()}
-        self.store.train(methods, self.validation.plan(self.test_set.split_column), self.seed.number())
+        self.store.train(methods, self.validation.plan(self.test_set.split_column), seed)

@@ -20,7 +20,7 @@ class NumberBox(QDoubleSpinBox):
         self.setSingleStep(0.05 if decimals and high <= 1 else 0.5 if decimals else 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
-        self.setFixedWidth(110)
+        self.setFixedWidth(96)
 
     def number(self) -> Any:
         self.interpretText()
@@ -88,7 +88,8 @@ class SettingsForm(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setColumnStretch(0, 1)
-        layout.setColumnStretch(1, 1)
+        layout.setColumnMinimumWidth(1, 190)
+        layout.setVerticalSpacing(4)
         for place, editor in enumerate(self.editors.values()):
             title = label(editor.parameter.title, wrap=True)
             title.setToolTip(editor.toolTip())
