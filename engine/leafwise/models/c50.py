@@ -68,7 +68,7 @@ class C50Tree:
         """Yield, depth by depth, rows of ``X``, the nodes that they reach and the fractions that do."""
         tested, columns = np.unique(self.descriptor, return_inverse=True)
         values = dense(X[:, tested])
-        rows = np.arange(len(values))
+        rows: Ints = np.arange(len(values))
         nodes, fractions = np.zeros_like(rows), np.ones(len(rows))
         while len(rows):
             yield rows, nodes, fractions
@@ -208,7 +208,7 @@ class C50Model(Model):
             return None
         (tree,) = self.trees
         tested = tree.weights.sum(axis=1) * (tree.branches > 0)
-        return Importances.of(np.bincount(tree.descriptor, tested, len(self.gained.values)))
+        return Importances.of(np.bincount(tree.descriptor, tested, len(self.gained.values)).astype(float))
 
     def contributions(self, X: Matrix, output: int) -> Contributions:
         """Credit each step's change in the expected score to the descriptor that was tested."""
@@ -224,7 +224,7 @@ class C50Model(Model):
                 where = rows, tree.descriptor[above]
                 np.add.at(steps, where, fractions * (expected[nodes] - expected[above]))
                 # A row is first divided at the split whose value it lacks.
-                np.add.at(unknown, where, (fractions < 1) & ~unknown.any(axis=1)[rows])
+                np.add.at(unknown, where, (fractions < 1) & (unknown.sum(axis=1)[rows] == 0))
             # A mixture of leaves scores other than the mean of their scores: the missing value did that.
             rest = scores[:, output] / vote - expected[0] - steps.sum(axis=1)
             steps += unknown * (rest / np.maximum(unknown.sum(axis=1), 1))[:, None]

@@ -18,7 +18,7 @@ def fit_c50(sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
     training = Training(
         bins, sample.y.astype(np.intp), sample.classes, settings["min_leaf"], fitting.progress
     )
-    trees = boost(training, sample.X, settings["trials"], settings["confidence"], settings["global_pruning"])
+    trees = boost(training, settings["trials"], settings["confidence"], settings["global_pruning"])
     model = C50Model(tuple(trees), _importance(trees, sample.X.shape[1]))
     return Fit(model, {"Trees kept": len(trees)})
 
@@ -44,7 +44,7 @@ C50 = Method(
         Parameter(
             "trials",
             "Boosting trials",
-            "How many trees vote; a vote needs at least 3. Choose 1 for a single tree that can be read as rules.",
+            "How many trees vote, at least 3. Choose 1 for a single tree that can be read as rules.",
             "int",
             10,
             1,
@@ -53,7 +53,7 @@ C50 = Method(
         Parameter(
             "min_leaf",
             "Fewest compounds in a leaf",
-            "At least two branches of every split must hold this many compounds.",
+            "Both sides of a cut hold at least this many. A group of categories may be smaller.",
             "int",
             2,
             1,

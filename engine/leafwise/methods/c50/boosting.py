@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from leafwise.arrays import Bools, Floats, Matrix
+from leafwise.arrays import Bools, Floats
 from leafwise.methods.c50.growing import grow
-from leafwise.methods.c50.nodes import Node, Training, freeze, tidy_categories
+from leafwise.methods.c50.nodes import Node, Training, freeze, gathered, tidy_categories
 from leafwise.methods.c50.pruning import Pruner, prune_globally
 from leafwise.models.c50 import C50Tree
 
 
-def boost(
-    training: Training, X: Matrix, trials: int, confidence: float, global_pruning: bool
-) -> list[C50Tree]:
+def boost(training: Training, trials: int, confidence: float, global_pruning: bool) -> list[C50Tree]:
     """Return up to ``trials`` trees: fewer if one is all but perfect, or no better than chance."""
     y, everyone = training.y, np.arange(len(training.y))
-    weights, active = np.ones(len(y)), np.ones(len(y), dtype=bool)
+    weights: Floats = np.ones(len(y))
+    active = np.ones(len(y), dtype=bool)
     votes = np.zeros((len(y), training.classes))
     trees: list[C50Tree] = []
     least_weight = 0.0
@@ -38,9 +37,9 @@ def boost(
         if trials == 1:
             break
 
-        reached = tree.leaf_weights(X)
+        reached = _reached(root, weights)
         chosen = reached.argmax(axis=1)
-        votes[everyone, chosen] += reached.max(axis=1) / reached.sum(axis=1)
+        votes[everyone, chosen] += reached.max(axis=1)
         if trial > trials / 2:
             # The remaining trees cannot outvote so large a lead, so they need not try.
             active &= votes.max(axis=1) - votes[everyone, y] <= trials - trial
@@ -53,6 +52,15 @@ def boost(
             break
         weights = _reweighted(weights, wrong, active & ~wrong)
     return trees if len(trees) >= 3 else trees[:1]
+
+
+def _reached(root: Node, weights: Floats) -> Floats:
+    """Return the class shares of the leaves that hold each compound, mixed by the fractions they hold."""
+    leaves = [node for node in root.subtree() if not node.children]
+    rows, held = gathered(leaves)
+    counts = np.array([leaf.counts for leaf in leaves]).T
+    shares = (counts / counts.sum(axis=0)).repeat([len(leaf.rows) for leaf in leaves], axis=1)
+    return np.array([np.bincount(rows, held * one, len(weights)) / weights for one in shares]).T
 
 
 def _reweighted(weights: Floats, wrong: Bools, right: Bools) -> Floats:

@@ -49,7 +49,7 @@ class Test:
         else:
             branch = np.where(np.isnan(values), -1, self.routes[np.fmax(values, 0).astype(np.intp)])
             takes = [branch == index for index in range(self.branches)]
-        parts = [(rows[taken], weights[taken]) for taken in takes]
+        parts = [(rows[taken], weights[taken]) for (taken,) in map(np.ndarray.nonzero, takes)]
         if not bins.gaps[self.descriptor] or sum([len(known) for known, _ in parts]) == len(rows):
             return parts
         unknown = np.isnan(values)

@@ -58,7 +58,8 @@ class Pruner:
             self.training.progress.check()
             as_tree = self._pooled([(child.counts, child.errors) for child in node.children])
             heaviest = _raisable(node)
-            as_branch = self._raised_errors(node, heaviest, as_tree + _MARGIN) if heaviest else math.inf
+            to_beat = as_leaf - _MARGIN if as_leaf <= as_tree + _MARGIN else as_tree + _MARGIN
+            as_branch = self._raised_errors(node, heaviest, to_beat) if heaviest else math.inf
             if as_leaf <= min(as_tree, as_branch) + _MARGIN:
                 node.make_leaf()
                 node.errors = as_leaf

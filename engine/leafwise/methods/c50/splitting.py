@@ -54,10 +54,10 @@ def choose_tests(training: Training, tally: Tally, totals: Floats) -> dict[int, 
     grouped = ((levels > 0) & (distinct > 1)).nonzero()[0]
     if len(grouped):
         counts = tally.weights.take(ranges(start[grouped], distinct[grouped]), axis=1)
-        groupings = best_groupings(
-            counts, distinct[grouped], runs.total[grouped], training.min_leaf, training.progress
-        )
-        runs.gain[grouped] = groupings.gain
+        groupings = best_groupings(counts, distinct[grouped], runs.total[grouped], training.progress)
+        lightest = np.minimum.reduceat(np.add.reduce(counts), groupings.bounds[:-1])
+        allowed = (levels[grouped] > 2) | (lightest >= training.min_leaf - ROUNDING)
+        runs.gain[grouped] = groupings.gain * allowed
         runs.split_information[grouped] = groupings.split_information
         runs.branches[grouped] = groupings.branches
 
@@ -77,7 +77,8 @@ def _cut(training: Training, tally: Tally, runs: _Runs, totals: Floats, numeric:
     """Score the highest-gain cut of each numeric run, and return the thresholds."""
     thresholds = np.zeros(len(runs.start))
     # Sums run on through all cells, so each run subtracts what came before it.
-    summed = np.zeros((len(totals), len(tally.bin) + 1))
+    summed = np.empty((len(totals), len(tally.bin) + 1))
+    summed[:, 0] = 0
     tally.weights.cumsum(axis=1, out=summed[:, 1:])
     weight = np.add.reduce(summed)
     ends = runs.start + runs.distinct
@@ -91,16 +92,16 @@ def _cut(training: Training, tally: Tally, runs: _Runs, totals: Floats, numeric:
 
     first, cuts, start, ends = first[open_], cuts[open_], runs.start[open_], ends[open_]
     lowest, highest = summed.take(start, axis=1), summed.take(ends, axis=1)
-    above = ranges(first, cuts)
+    above = _candidates(tally.weights, first, cuts)
+    offsets = above.searchsorted(first)
+    tried = above.searchsorted(first + cuts) - offsets
+    sides = np.empty((len(totals), 2, len(above)))
     left = summed.take(above, axis=1)
-    right = highest.repeat(cuts, axis=1)
-    right -= left
-    left -= lowest.repeat(cuts, axis=1)
-    remaining = information(left)
-    remaining += information(right)
-    offsets = cuts.cumsum() - cuts
+    np.subtract(left, lowest.repeat(tried, axis=1), out=sides[:, 0])
+    np.subtract(highest.repeat(tried, axis=1), left, out=sides[:, 1])
+    remaining = np.add.reduce(information(sides))
     best = np.minimum.reduceat(remaining, offsets)
-    tied = (remaining <= (best + ROUNDING).repeat(cuts)).nonzero()[0]
+    tied = (remaining <= (best + ROUNDING).repeat(tried)).nonzero()[0]
     cell = above[tied[tied.searchsorted(offsets)]]
 
     low, high, smallest, largest = training.bins.value[tally.bin[np.array([cell - 1, cell, start, ends - 1])]]
@@ -112,6 +113,25 @@ def _cut(training: Training, tally: Tally, runs: _Runs, totals: Floats, numeric:
     runs.split_information[open_] = (x_log_x(total) - np.add.reduce(x_log_x(parts))) / total
     thresholds[open_] = (low + high) / 2
     return thresholds
+
+
+def _candidates(weights: Floats, first: Ints, cuts: Ints) -> Ints:
+    """Return the cells just above the admissible cuts, of which each run has ``cuts`` from ``first`` on.
+
+    Entropy is concave, so the best cut never lies inside a stretch of one class, unless it is an outermost.
+    """
+    edges = np.zeros(2 * len(first) + 1, dtype=np.intp)
+    edges[1::2], edges[2::2] = first, first + cuts
+    wanted = (np.arange(len(edges) - 1) & 1).astype(bool).repeat(edges[1:] - edges[:-1])
+    present = weights[:, : len(wanted)] > ROUNDING
+    beside = present[:, 1:] | present[:, :-1]
+    seen, mixed = beside[0], np.zeros(len(wanted) - 1, dtype=bool)
+    for one in beside[1:]:
+        mixed |= seen & one
+        seen |= one
+    wanted[1:] &= mixed
+    wanted[first] = wanted[edges[2::2] - 1] = True
+    return wanted.nonzero()[0]
 
 
 def _winners(training: Training, runs: _Runs, weight: Floats) -> dict[int, int]:

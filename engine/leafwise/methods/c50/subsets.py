@@ -35,9 +35,7 @@ class Groupings:
         return np.array([numbers.setdefault(one, len(numbers)) for one in group])
 
 
-def best_groupings(
-    counts: Floats, lengths: Ints, totals: Floats, min_leaf: float, progress: Progress
-) -> Groupings:
+def best_groupings(counts: Floats, lengths: Ints, totals: Floats, progress: Progress) -> Groupings:
     """Merge levels pair by pair, and keep the stage with the best penalised gain ratio.
 
     ``counts`` is classes × levels, run after run, with ``lengths`` levels in each. ``totals`` is the weight
@@ -47,25 +45,23 @@ def best_groupings(
     run = runs.repeat(lengths)
     group, sizes = _alike(counts, run, lengths)
     width = max(int(sizes.max()), 2)
-    groups = np.array([np.bincount(run * width + group, one, len(runs) * width) for one in counts])
-    groups = groups.reshape(len(counts), len(runs), width)
+    summed = [np.bincount(run * width + group, one, len(runs) * width) for one in counts]
+    groups = np.array(summed, dtype=np.float64).reshape(len(counts), len(runs), width)
     weights, known = np.add.reduce(groups), groups.sum(axis=2)
     gained = information(known) - information(groups).sum(axis=1)
     spread = x_log_x(totals) - x_log_x(totals - np.add.reduce(known)) - x_log_x(weights).sum(axis=1)
-    least = min_leaf - ROUNDING
-    heavy = (weights >= least).sum(axis=1)
 
     merges, lost, pair = _merge(groups, sizes, progress)
     joined = pair[0] + pair[1]
 
-    def stages(first: Floats | Ints, falls: Floats | Ints) -> Floats:
+    def stages(first: Floats, falls: Floats) -> Floats:
         return np.concatenate([first[:, None], -falls], axis=1).cumsum(axis=1)
 
     branches = sizes[:, None] - np.arange(width - 1)
     penalty = _log_partitions(1 << width.bit_length())[sizes[:, None], np.maximum(branches, 1)]
     gain = (stages(gained, lost) - penalty) / totals[:, None]
     split = stages(spread, x_log_x(joined) - x_log_x(pair).sum(axis=0)) / totals[:, None]
-    allowed = (branches >= 2) & (stages(heavy, (pair >= least).sum(axis=0) - (joined >= least)) >= 2)
+    allowed = branches >= 2
     ratio = np.where(allowed, gain / np.maximum(split, ROUNDING), -np.inf)
     step = ratio.argmax(axis=1)
     return Groupings(

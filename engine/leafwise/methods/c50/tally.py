@@ -17,8 +17,8 @@ from leafwise.methods.c50.entropy import ROUNDING
 from leafwise.models.c50 import ranges
 from leafwise.progress import Progress
 
-#: Room for looking up cells by node and bin.
-_TABLE = 1 << 20
+#: Room for looking up cells by node and bin, small enough to stay in the processor's cache.
+_TABLE = 1 << 16
 
 
 class Bins:
