@@ -8,12 +8,20 @@ import numpy as np
 
 from leafwise.data.setup import Task
 from leafwise.errors import InputError
+from leafwise.methods.adaboost import ADABOOST
 from leafwise.methods.base import Method, Parameter, Settings
+from leafwise.methods.blend_best import BLEND_BEST
+from leafwise.methods.blends import BLEND_ANY, BLEND_LINEAR, BLEND_UNIFORM
 from leafwise.methods.c50 import C50
 from leafwise.methods.cart import CART
+from leafwise.methods.da import DA
 from leafwise.methods.dt_rf import DT_RF
 from leafwise.methods.fitting import COMMON_PARAMETERS
 from leafwise.methods.forests import BALANCED_RT, EXTRA_TREES, RANDOM_FOREST
+from leafwise.methods.gbm import GBM
+from leafwise.methods.knn import KNN
+from leafwise.methods.pls import PLS
+from leafwise.methods.svm import SVM
 
 #: In the order in which they are offered.
 METHODS: dict[str, Method] = {
@@ -23,8 +31,18 @@ METHODS: dict[str, Method] = {
         CART,
         RANDOM_FOREST,
         EXTRA_TREES,
+        ADABOOST,
+        GBM,
+        BLEND_UNIFORM,
+        BLEND_LINEAR,
+        BLEND_ANY,
+        BLEND_BEST,
         BALANCED_RT,
         C50,
+        PLS,
+        SVM,
+        KNN,
+        DA,
     )
 }
 

@@ -6,12 +6,19 @@ from leafwise.data.recipe import OwnColumn, Recipe, StructureColumn
 from leafwise.data.setup import RowFilter, Setup
 from leafwise.data.table import Column, Finding, ReadOptions, Table
 from leafwise.models.base import Importances, Member
+from leafwise.models.blend import Blend, LinearBlend, StackedBlend
+from leafwise.models.boosted import SummedTrees, WeightedTrees
 from leafwise.models.c50 import C50Model, C50Tree
 from leafwise.models.costs import CostSensitive
+from leafwise.models.discriminant import Cloud, Discriminant
 from leafwise.models.encoding import Encoder
 from leafwise.models.forest import Forest, SingleTree
+from leafwise.models.kernel import KernelSum
 from leafwise.models.leaves import LeafModels
+from leafwise.models.linear import Linear
+from leafwise.models.neighbours import NearestNeighbours
 from leafwise.models.packed import PackedTrees
+from leafwise.models.scaling import Scaler
 from leafwise.models.tree import Condition, Tree
 from leafwise.project.state import Project
 from leafwise.validation.calibration import Intervals, Probabilities
@@ -60,4 +67,15 @@ PARTS: dict[str, type] = {
     "leaf-models": LeafModels,
     "cost-sensitive": CostSensitive,
     "single-tree": SingleTree,
+    "scaler": Scaler,
+    "linear": Linear,
+    "nearest-neighbours": NearestNeighbours,
+    "kernel-sum": KernelSum,
+    "cloud": Cloud,
+    "discriminant": Discriminant,
+    "summed-trees": SummedTrees,
+    "weighted-trees": WeightedTrees,
+    "blend": Blend,
+    "linear-blend": LinearBlend,
+    "stacked-blend": StackedBlend,
 }
