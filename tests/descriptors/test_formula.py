@@ -27,6 +27,7 @@ HYDRATE = {"Cu": 1, "S": 1, "O": 9, "H": 10}
         ("Ni1/3Mn2/3O2", {"Ni": 1 / 3, "Mn": 2 / 3, "O": 2}),
         ("PdD0.8T0.1", {"Pd": 1, "D": 0.8, "T": 0.1}),
         ("Nb1Sn0", {"Nb": 1}),
+        ("CuO4.", {"Cu": 1, "O": 4}),
     ],
 )
 def test_reads_formulas(text, amounts):

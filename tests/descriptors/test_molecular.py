@@ -19,7 +19,8 @@ RDKIT = dict(Descriptors.descList)
 UNUSUAL = """
     CN=[N+]=[N-] c1ccccc1[N+]#N CN=C=O CN=C=S CSC#N c1nnn[nH]1 c1ocnc1 c1cscn1 C1CO1 O=C1CCN1 C[N+](C)(C)C
     CC(=N)N NC(=N)N CC=NO CC=NN CN=O CNO CN=NC OP(=O)(O)O COP(=O)(OC)OC CS(C)(=O)=O C1COCCN1 C1CNCCN1 CS C#CC
-    C1=CNC=CC1 OCCN1CCCC1 c1ccc2NCCN=Cc2c1 CN(C)CCO [2H]C([2H])Cl [Pt](Cl)(Cl)(N)N *CC* [Na+].CC(=O)[O-] CNC(=O)OC
+    C1=CNC=CC1 OCCN1CCCC1 c1ccc2NCCN=Cc2c1 CN(C)CCO [2H]C([2H])Cl [Pt](Cl)(Cl)(N)N *CC* [Na+].CC(=O)[O-]
+    CNC(=O)OC
 """
 PENTYLCYANOBIPHENYL = "CCCCCc1ccc(cc1)-c1ccc(C#N)cc1"
 

@@ -23,8 +23,6 @@ from leafwise.data.wording import counted, finding
 from leafwise.errors import InputError
 from leafwise.progress import SILENT, Progress
 
-__all__ = ["FEWEST_COMPOUNDS", "build_dataset", "build_test_set", "overlap", "split_dataset", "split_rows"]
-
 FEWEST_COMPOUNDS = 10
 
 

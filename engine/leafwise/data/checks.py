@@ -146,7 +146,9 @@ def _copies(dataset: Dataset) -> Iterator[Finding]:
 
 def _rare_classes(dataset: Dataset) -> Iterator[Finding]:
     classes = dataset.endpoint.classes
-    sizes = np.bincount(dataset.y.astype(int), minlength=len(classes)) if classes else []
+    if not classes:
+        return
+    sizes = np.bincount(dataset.y.astype(int), minlength=len(classes))
     common = [label for label, size in zip(classes, sizes, strict=True) if size >= _RARE_CLASS]
     for index, (label, size) in enumerate(zip(classes, sizes, strict=True)):
         if 0 < size < max(_RARE_CLASS, min(0.01 * len(dataset), 20)):

@@ -23,6 +23,7 @@ _PREFIX = f"({_THING}|mol|comp|data|exp|s|sl|sr|pubchem|chembl)"
 
 # What tells one row or compound from another.
 ROW_NUMBER = _whole(_THING, f"({_PREFIX} ?)?(no|nr|num|number|#|№|n°|index|idx|key|code|tag|order)", "番号")
+KEY = _whole(f"{_THING} (key|code|no|number)", "source id")
 UNNAMED = _whole(r"(column|unnamed) \d+")
 IDENTIFIER = _any_word(f"{_PREFIX}?u?ids?", "cid|sid|cas(rn|no)?|inchi ?(key)?|einecs|ec (no|number)")
 NAME = _whole(_THING, f"({_PREFIX} |iupac |common |trivial )?(name|title|identifier)s?")
@@ -67,5 +68,7 @@ CONDITION = _any_word(
 )
 #: A homologous series, or a sweep of conditions, counts upwards just as a row number does.
 SERIES = _any_word(
-    "^(n?c|z)$", "carbons?|chain|length|atoms|atomic|count|rings|mw|weight|mass", CONDITION.pattern
+    "^(n?c|z)$",
+    "carbons?|chain|length|atoms|atomic|count|(number|no) of|^num|rings|mw|weight|mass",
+    CONDITION.pattern,
 )

@@ -29,7 +29,7 @@ class LeakCheck:
     Means within bins of the column, with each row left out in turn, catch categories and other shapes.
     """
 
-    def __init__(self, y: Floats | Ints, is_classes: bool, groups: Ints, columns: int) -> None:
+    def __init__(self, y: Floats, is_classes: bool, groups: Ints, columns: int) -> None:
         # Copies of a row would predict each other, and would pass for more evidence than they are.
         _, rows = np.unique(np.column_stack([groups, y]), axis=0, return_index=True)
         rows = np.random.default_rng(0).permutation(rows)
@@ -37,10 +37,11 @@ class LeakCheck:
             each = np.unique(y)
             rows = np.concatenate([rows[y[rows] == label][: _MOST_ROWS // len(each)] for label in each])
         self._rows = rows[:_MOST_ROWS]
-        self._y = y[self._rows].astype(int) if is_classes else y[self._rows]
+        self._y = y[self._rows]
         self._y_ranks = _ranks(self._y)
         self._is_classes = is_classes
-        self._log_limit = math.log(_FALSE_ALARM / max(columns, 1))
+        self._columns = max(columns, 1)
+        self._log_limit = math.log(_FALSE_ALARM / self._columns)
 
     def leak(self, values: Floats, is_categorical: bool) -> Leak | None:
         """Return the leak in a column, given its value in every row, or None if it is honest."""
@@ -67,7 +68,9 @@ class LeakCheck:
         labels, classes = np.unique(x[known], return_inverse=True)
         if not 2 <= len(labels) <= _MOST_CUTS:
             return None
-        reverse = LeakCheck(classes, True, np.arange(len(classes)), 1).leak(self._y[known], False)
+        reverse = LeakCheck(classes.astype(float), True, np.arange(len(classes)), 1).leak(
+            self._y[known], False
+        )
         return reverse and Leak(reverse.score, "cut")
 
     def _by_ranks(self, ranks: Floats, y: Floats) -> float:
@@ -112,6 +115,10 @@ class LeakCheck:
             by_counting = math.pi * math.sqrt(2 * (1 - score) * pairs / 3) - log_orders
             log_chance = min(by_counting, -6 * (score - 0.5) ** 2 * pairs / (n + 1))
         else:
+            # The best of many columns looks better than it is, by about this much in Fisher's z.
+            flattery = math.sqrt(2 * math.log(self._columns) / max(n - 3, 1))
+            if score < math.tanh(math.atanh(math.sqrt(GIVES_AWAY)) + flattery) ** 2:
+                return 0.0
             log_chance = max((n - 2) / 2 * math.log(max(1 - score, 1e-300)), -log_orders)
             if commonest > n / 2:
                 log_chance = max(log_chance, math.lgamma(n - commonest + 1) - log_orders)

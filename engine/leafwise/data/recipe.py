@@ -78,8 +78,8 @@ class StructureColumn:
         if self.probe_values is None:
             return []
         now = self.describe(self.probes).X
-        same = np.isclose(now, self.probe_values, rtol=1e-4, atol=1e-4, equal_nan=True).all(axis=0)
-        return [name for name, is_same in zip(self.descriptors, same, strict=True) if not is_same]
+        same = np.isclose(now, self.probe_values, rtol=1e-4, atol=1e-4, equal_nan=True)
+        return [self.descriptors[index] for index in np.flatnonzero(~same.all(axis=0))]
 
     def _changed(self, names: Sequence[str]) -> InputError:
         from rdkit import __version__

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leafwise.arrays import Floats
+from leafwise.arrays import Floats, Ints
 from leafwise.data import headings
 from leafwise.data.cells import filled, labels_of
 from leafwise.data.headings import words
@@ -17,6 +17,7 @@ from leafwise.descriptors.computing import describe_smiles
 from leafwise.descriptors.glossary import meaning
 
 MOST_CLASSES = 20
+_WIDE = 250
 
 
 class Guess(NamedTuple):
@@ -59,6 +60,9 @@ def guess_endpoint(table: Table, setup: Setup | None = None) -> str | None:
     """Return the column that is most likely to be what the user wants to predict."""
     taken = {} if setup is None else setup.roles
     usable = [it for it in table.columns if it.name not in taken and _guess(it).role == "descriptor"]
+    # Among hundreds of columns from a descriptor program, some name will always look like a property's.
+    is_wide = len(usable) > _WIDE
+    usable = [*usable[:10], *usable[-10:]] if is_wide else usable
     names = {it: words(it.name) for it in usable if not meaning(it.name) and _could_be_endpoint(it)}
     candidates = [it for it in names if not headings.PREDICTED.search(names[it])] or list(names)
     numbers = [it for it in candidates if it.kind == "number"]
@@ -73,6 +77,7 @@ def guess_endpoint(table: Table, setup: Setup | None = None) -> str | None:
         if named := [it for it in among if pattern.search(names[it])]:
             return max(named, key=lambda it: (filled(it).sum(), it.kind == "category")).name
     candidates = [it for it in candidates if filled(it).mean() >= 0.5] or candidates
+    candidates = [it for it in candidates if it.kind == "category" or not is_wide]
     if not candidates:
         return None
     # Tables are laid out with the endpoint either after the descriptors or before them.
@@ -112,6 +117,8 @@ def _guess(column: Column) -> Guess:
     if is_marker(column):
         return Guess("split")
     name = words(column.name)
+    if headings.KEY.search(name):
+        return _IDENTIFIER
     if column.kind == "number":
         return _guess_number(column, name)
     if headings.IDENTIFIER.search(name) or headings.NAME.search(name):
@@ -136,12 +143,13 @@ def _guess_number(column: Column, name: str) -> Guess:
         return _ROW_NUMBER
     if headings.UNNAMED.search(name) and len(distinct) == len(values) >= 100:
         return _ROW_NUMBER
-    # A short run under the name "n" is a chain length.
+    # A short run under the name "n" is a chain length, and nAT or nBonds counts something in the molecule.
     is_series = headings.SERIES.search(name) or (name == "n" and len(distinct) <= 30)
+    is_series = is_series or re.match("n[A-Z]", column.name)
     return _ROW_NUMBER if not is_series and _counts_rows(values, distinct, copies) else Guess("descriptor")
 
 
-def _counts_rows(values: Floats, distinct: Floats, copies: Floats) -> bool:
+def _counts_rows(values: Floats, distinct: Floats, copies: Ints) -> bool:
     """Tell whether whole numbers count rows, in any order, perhaps with gaps or with rows repeated."""
     n, span = len(distinct), float(distinct[-1] - distinct[0] + 1)
     if n < (8 if n == len(values) else 20):

@@ -110,7 +110,7 @@ def _describe_chunk(
     try:
         with rdBase.BlockLogs(), np.errstate(all="ignore"):
             identities = [identity(molecule) for molecule in molecules.values()]
-            rows = np.empty((len(molecules), 0))
+            rows: Floats = np.empty((len(molecules), 0))
             if descriptor_set and molecules:
                 described = [
                     parent_of(it) if strip_salts and "." in text else it for text, it in molecules.items()

@@ -72,7 +72,8 @@ def _part_and_name(descriptor: str) -> tuple[str, str]:
 def _draw(
     molecule: Chem.Mol, marks: list[tuple[rods.Atoms, str]], width: int, height: int, dark: bool
 ) -> bytes:
-    atom_colours, bond_colours = {}, {}
+    atom_colours: dict[int, tuple[float, ...]] = {}
+    bond_colours: dict[int, tuple[float, ...]] = {}
     for atoms, colour in marks:
         # Opaque, since overlapping marks would show through each other; tinted, so that bonds stay clear.
         tint = tuple(0.55 * channel / 255 + (0.07 if dark else 0.45) for channel in bytes.fromhex(colour[1:]))

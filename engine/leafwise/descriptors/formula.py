@@ -7,7 +7,7 @@ from functools import cache
 
 _LONGEST = 500
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
-_AMOUNT = r"[0-9]+/[0-9]+|[0-9]*[.,][0-9]+|[0-9]+"
+_AMOUNT = r"[0-9]+/[0-9]+|[0-9]*[.,][0-9]+|[0-9]+(?:\.$)?"
 _TOKEN = re.compile(rf"(?:([A-Z][a-z]?)|([)\]}}]))\s*({_AMOUNT})?\s*|([(\[{{])\s*")
 _LEADING_AMOUNT = re.compile(rf"\s*({_AMOUNT})?\s*")
 _JOINT = re.compile(r"[·•∙⋅・*]|\.(?=[A-Z(\[])")
