@@ -35,10 +35,9 @@ def two_regimes(count=240, seed=0, gaps=False):
 
 
 def trained(columns, method="dt-rf", settings=FEW_TREES, plan=Plan(folds=3), test=None, **setup):
-    roles = {name: "descriptor" for name in columns if name != "y"}
-    dataset = build_dataset(
-        table_of(columns, "made.csv"), Setup(**{"endpoint": "y", "roles": roles, **setup})
-    )
+    table = table_of(columns, "made.csv")
+    roles = {column.name: "descriptor" for column in table.columns if column.name != "y"}
+    dataset = build_dataset(table, Setup(**{"endpoint": "y", "roles": roles, **setup}))
     (run,) = train(dataset, {method: settings}, plan, test_table=test and table_of(test, "test.csv"))
     return run
 

@@ -25,4 +25,4 @@ def awkward_project():
         NAMES.get(name, name): values for name, values in two_regimes(90).items() if name != "up cubed"
     }
     run = trained(columns, settings={"trees": 5, "max_depth": 1})
-    return project_of(replace(run, name='#set page(width: 1pt) "*run*" \\ @ref'))
+    return project_of(replace(run, name='#set page(width: 1pt) "*run*" \\ @ref\x07\x00'))

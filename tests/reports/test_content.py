@@ -53,6 +53,15 @@ def test_the_summary_quotes_held_out_figures_and_never_the_fit(regression_projec
     assert run.dataset.descriptors[run.model.importances().values.argmax()].name in text
 
 
+@pytest.mark.parametrize(("sign", "trend"), [(1, "higher"), (-1, "lower")])
+def test_the_summary_says_which_way_the_leading_descriptor_acts(sign, trend):
+    columns = two_regimes(40)
+    run = trained({**columns, "y": sign * columns["y"]}, "cart", {}, Plan("none"))
+    assert f"a higher switch tend to have a {trend} y" in words(
+        build_report(project_of(run), sections=["summary"])
+    )
+
+
 def test_every_citation_has_its_reference(regression_project):
     methods, *references = (
         block.text

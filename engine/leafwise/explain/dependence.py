@@ -47,7 +47,7 @@ class Dependence:
 
 
 def partial_dependence(
-    run: Run, descriptor: int, node: int | None = None, tree: Tree | None = None, compounds: int = _COMPOUNDS
+    run: Run, descriptor: int, node: int | None = None, tree: Tree | None = None
 ) -> Dependence:
     """Vary one descriptor over its range in a node of ``tree`` (the readable one), or in all compounds."""
     dataset = run.dataset
@@ -66,7 +66,7 @@ def partial_dependence(
         spread_over = values if counts.max() > len(observed) / 2 else observed
         values = np.unique(np.quantile(spread_over, np.linspace(0, 1, _POINTS), method="nearest"))
 
-    chosen = np.sort(np.random.default_rng(0).permutation(rows)[:compounds])
+    chosen = np.sort(np.random.default_rng(0).permutation(rows)[:_COMPOUNDS])
     X = np.tile(dense(dataset.X[chosen]), (len(values), 1))
     X[:, descriptor] = values.repeat(len(chosen))
     scores = run.model.predict(sparse.csr_array(X) if sparse.issparse(dataset.X) else X)

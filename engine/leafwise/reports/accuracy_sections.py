@@ -38,6 +38,7 @@ def comparison_section(subject: Subject) -> Iterator[Block]:
     # Runs are compared with the last one given.
     runs = sorted(subject.runs, key=lambda run: (run in subject.peers, run is subject.run))
     shown: set[Run] = set()
+    endpoint = subject.run.dataset.endpoint
     for part in ("validation", "test"):
         comparison = compare([run for run in runs if run in subject.peers or part == "validation"], part)
         compared = [standing.run for standing in comparison.standings if standing.comparable]
@@ -52,10 +53,9 @@ def comparison_section(subject: Subject) -> Iterator[Block]:
         )
         if part == "validation" and len(compared) > 2:
             yield from illustrated(comparison_figure(comparison))
-        if len(subject.run.dataset.endpoint.classes) == 2 and len(compared) > 1:
-            yield Table(
-                _outcomes_grid(compared, part), f"Each run's confusion table {WHERE[part]}, in a row."
-            )
+        if len(endpoint.classes) == 2 and len(compared) > 1:
+            positive = f"The positive class is {endpoint.classes[endpoint.positive]}."
+            yield Table(_outcomes_grid(compared, part), f"Confusion counts {WHERE[part]}. {positive}")
             if part == "validation":
                 yield from illustrated(roc_figure(compared[:_CURVES], part))
     for run in subject.runs:
@@ -124,9 +124,9 @@ def _outcomes_grid(runs: Sequence[Run], part: Part) -> Grid:
     endpoint = runs[0].dataset.endpoint
     order = endpoint.positive, 1 - endpoint.positive
     cells = [(measured, called) for measured in order for called in order]
-    headers = [
-        f"{endpoint.classes[measured]} called {endpoint.classes[called]}" for measured, called in cells
-    ]
+    headers = ["True positives", "False negatives", "False positives", "True negatives"]
     counts = [confusion(run.parts[part], 2) for run in runs]
-    rows = [[run.name, *(int(each[cell]) for cell in cells)] for run, each in zip(runs, counts, strict=True)]
+    rows: list[list[Cell]] = [
+        [run.name, *(int(each[cell]) for cell in cells)] for run, each in zip(runs, counts, strict=True)
+    ]
     return Grid("Confusion", ["Run", *headers], rows)

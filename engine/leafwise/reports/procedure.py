@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from importlib.resources import files
 
 from leafwise.data.dataset import Dataset
 from leafwise.data.filters import describe_filter
@@ -102,9 +104,11 @@ def describe_algorithm(run: Run, bibliography: Bibliography) -> str:
     ]
     values = {title: value for title, value in (*given, *run.chosen.items()) if value is not None}
     settings = "; ".join(f"{_uncapitalised(title)} = {_value(value)}" for title, value in values.items())
+    descriptions = (files("leafwise_resources") / "report" / "methods.toml").read_text(encoding="utf-8")
+    description = tomllib.loads(descriptions).get(run.method)
+    named = method.title + bibliography.cite(method.citation)
     return sentences(
-        f"The method was {method.title}{bibliography.cite(method.citation)}:",
-        _uncapitalised(method.summary),
+        f"The method was {named}, {description}." if description else f"The method was {named}.",
         f"The final model had these settings: {settings}." if settings else "",
         HAND_EDITED * run.hand_edited,
     )
@@ -149,4 +153,4 @@ def _value(value: Cell) -> str:
 
 
 def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:] if text[1:2].islower() or text.startswith("A ") else text
+    return text[0].lower() + text[1:] if text[1:2].islower() else text

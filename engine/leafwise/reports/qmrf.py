@@ -34,7 +34,7 @@ from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling
 
 _NOT_DONE = "Not carried out."
-_IN_WORKBOOK = "The Excel form of this draft lists each compound, with its measured and predicted value."
+_IN_WORKBOOK = "The Excel form of this draft lists each compound's measured and predicted value."
 
 
 def qmrf_blocks(subject: Subject) -> Iterator[Block]:

@@ -31,7 +31,7 @@ from leafwise.reports.wording import (
     number,
     sentences,
 )
-from leafwise.tabular import Grid
+from leafwise.tabular import Cell, Grid
 from leafwise.validation.trust import describe_trust
 
 _FINDINGS = 40
@@ -42,7 +42,9 @@ def summary_section(subject: Subject) -> Iterator[Block]:
     yield from subject.summary
     for part in tables.held_out_parts(run)[:1]:
         accuracy = measured_figure(run, part) or confusion_figure(run, part)
-        yield from illustrated(accuracy, importance_figure(run), share=0.42)
+        yield from illustrated(
+            accuracy, importance_figure(run), share=0.42 if len(run.dataset.endpoint.classes) <= 2 else 0.5
+        )
 
 
 def data_section(subject: Subject) -> Iterator[Block]:
@@ -55,7 +57,7 @@ def data_section(subject: Subject) -> Iterator[Block]:
         f"{counted(len(table.columns), 'column')}. The model was trained on {used}, which "
         f"hold {counted(len(set(dataset.groups.tolist())), 'distinct compound')}, with "
         f"{describe_descriptors(dataset)}. The endpoint, {endpoint.name}, "
-        f"{'counts' if endpoint.classes else 'runs from'} {describe_endpoint(dataset)}."
+        f"{'has' if endpoint.classes else 'runs from'} {describe_endpoint(dataset)}."
     )
     if test_set is not None:
         column = subject.run.plan.split_column
@@ -93,7 +95,7 @@ def importance_section(subject: Subject) -> Iterator[Block]:
             introduces=True,
         )
         names = [descriptor.name for descriptor in run.dataset.descriptors]
-        rows = [[names[i], float(overall.values[i]), meaning(names[i])] for i in top]
+        rows: list[list[Cell]] = [[names[i], float(overall.values[i]), meaning(names[i])] for i in top]
         kept = 3 if any(row[2] for row in rows) else 2
         grid = Grid(
             "Descriptors", ["Descriptor", "Importance", "Meaning"][:kept], [row[:kept] for row in rows]

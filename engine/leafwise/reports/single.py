@@ -71,8 +71,8 @@ def _prediction(predicted: Predicted, row: int) -> str:
     if predicted.probabilities is not None:
         shown = endpoint.positive if len(endpoint.classes) == 2 else int(value)
         kind = "calibrated" if trust and trust.probabilities else "uncalibrated"
-        chance = f"{endpoint.classes[shown]} is {percent(predicted.probabilities[row, shown])}"
-        return f"{endpoint.classes[int(value)]}; the {kind} probability of {chance}."
+        chance = f"class {endpoint.classes[shown]} is {percent(predicted.probabilities[row, shown])}"
+        return f"Class {endpoint.classes[int(value)]}; the {kind} probability of {chance}."
     if predicted.lower is None or predicted.upper is None:
         return f"{amount(value, endpoint)}. This model gives no interval."
     interval = f"{number(predicted.lower[row])} to {amount(predicted.upper[row], endpoint)}"

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leafwise.arrays import column
+from leafwise.data.dataset import Dataset
 from leafwise.data.wording import counted
-from leafwise.explain.dependence import partial_dependence
 from leafwise.explain.nodes import NodeSummary, ranked, summarise_leaves
 from leafwise.figures.lettering import percent
 from leafwise.methods.registry import METHODS
@@ -24,7 +25,7 @@ from leafwise.reports.wording import (
 )
 from leafwise.validation.comparison import compare
 from leafwise.validation.metrics import score
-from leafwise.validation.permutation import group_label
+from leafwise.validation.permutation import group_label, unit_ranks
 from leafwise.validation.plan import describe
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling
@@ -34,6 +35,8 @@ from leafwise.validation.trust import domain_summary
 _WEAK = {"r2": 0.5, "mcc": 0.3}
 #: An error measured on fewer compounds than this is not quoted.
 _FEWEST = 5
+#: The least Spearman's ρ for which a direction is stated.
+_CLEAR_TREND = 0.3
 
 HAND_EDITED = (
     "This tree was edited by hand with all the training data in view, so only a test set can score it."
@@ -85,15 +88,12 @@ def how_well(run: Run) -> str:
 
 def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
     dataset, overall = run.dataset, run.model.importances()
-    endpoint, names = dataset.endpoint, [descriptor.name for descriptor in dataset.descriptors]
+    names = [descriptor.name for descriptor in dataset.descriptors]
     found = []
     if overall is not None and (top := ranked(overall, 3)):
         shares = listed(f"{names[index]} ({percent(overall.values[index])})" for index in top)
         found.append(f"By share of the importance, the model relies most on {shares}.")
-        what = f"probability of {endpoint.classes[endpoint.positive]}" if endpoint.classes else endpoint.name
-        direction = partial_dependence(run, top[0], compounds=40).direction
-        if direction in ("rises", "falls"):
-            found.append(f"As {names[top[0]]} increases, the predicted {what} {direction}.")
+        found.append(_direction(run.dataset, top[0]))
     if (held_out := run.held_out_importance) and (top := ranked(held_out.overall, 3)):
         labels = listed(group_label(dataset, held_out.groups[index]) for index in top)
         found.append(f"On held-out compounds, the predictions depend most on {labels}.")
@@ -134,6 +134,19 @@ def domain_error(run: Run, part: Part) -> str:
     if min(domain.outside_count, domain.inside_count) < _FEWEST:
         return text + "."
     return f"{text}; {_error(run, domain.outside)} there, against {_size(run, domain.inside)} inside."
+
+
+def _direction(dataset: Dataset, index: int) -> str:
+    """Say which way the measurements go with a descriptor, if they clearly do."""
+    endpoint, descriptor = dataset.endpoint, dataset.descriptors[index]
+    y = (dataset.y == endpoint.positive).astype(float) if endpoint.classes else dataset.y
+    rho = unit_ranks(column(dataset.X, index)) @ unit_ranks(y)
+    if descriptor.levels or abs(rho) < _CLEAR_TREND:
+        return ""
+    trend = f"tend to have a {'higher' if rho > 0 else 'lower'} {endpoint.name}"
+    if endpoint.classes:
+        trend = f"are {'more' if rho > 0 else 'less'} often in class {endpoint.classes[endpoint.positive]}"
+    return f"Compounds with a higher {descriptor.name} {trend}."
 
 
 def _performance(run: Run, part: Part) -> str:

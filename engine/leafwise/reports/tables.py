@@ -75,7 +75,7 @@ def metrics_grid(run: Run) -> Grid:
 
 
 def criteria_grid(run: Run, part: Part) -> Grid:
-    rows = [[each.text, each.value, each.met] for each in golbraikh_tropsha(run, part)]
+    rows: list[list[Cell]] = [[each.text, each.value, each.met] for each in golbraikh_tropsha(run, part)]
     return Grid(f"Golbraikh–Tropsha ({part})", ["Condition", "Value", "Met"], rows)
 
 
@@ -167,7 +167,8 @@ def leaves_grid(run: Run, *, rules: bool = True) -> Grid:
         leading = ", ".join(
             run.dataset.descriptors[index].name for index in leaf.top_descriptors[: 2 + rules]
         )
-        words = [leading] * modelled + [leaf.too_small, leaf.rule_text] * rules
+        words: list[Cell] = [leading] if modelled else []
+        words += [leaf.too_small, leaf.rule_text] if rules else []
         rows.append(
             [leaf.number, len(leaf.rows), leaf.outcome if endpoint.classes else leaf.value, *scores, *words]
         )
@@ -193,7 +194,7 @@ def domain_grid(run: Run) -> Grid:
 
 
 def members_grid(run: Run) -> Grid:
-    rows = [[member.title, member.weight] for member in run.model.blend_members()]
+    rows: list[list[Cell]] = [[member.title, member.weight] for member in run.model.blend_members()]
     return Grid("Members", ["Member", "Weight"], rows)
 
 

@@ -19,7 +19,7 @@ from leafwise.reports import tables
 from leafwise.reports.blocks import FIGURE_WIDTH_MM, illustrated, shortened
 from leafwise.reports.document import Block, Heading, Paragraph
 from leafwise.reports.subject import Subject
-from leafwise.reports.wording import WHERE, extent, listed, number, sentences, statistic
+from leafwise.reports.wording import WHERE, amount, class_sizes, extent, listed, number, sentences, statistic
 
 #: The largest leaves get a section, and the very largest of them figures too.
 _SECTIONS, _ILLUSTRATED = 80, 30
@@ -41,8 +41,6 @@ def tree_section(subject: Subject) -> Iterator[Block]:
             f"The tree sorts the compounds into {len(leaves):,} leaves,",
             f"by at most {counted(depth, 'question')}.",
             "Each leaf holds a model of its own." * bool(run.model.leaf_importances()),
-            "It is the first of several that vote."
-            * (run.model.tree_count() > 1 and not run.model.leaf_importances()),
         ),
         introduces=True,
     )
@@ -65,6 +63,7 @@ def leaves_section(subject: Subject) -> Iterator[Block]:
     yield from illustrated(heat_map_figure(run))
     if run.model.leaf_importances() and not run.dataset.endpoint.classes:
         yield Paragraph(_NARROW, style="note")
+    endpoint = run.dataset.endpoint
     by_size = sorted(leaves, key=lambda leaf: -len(leaf.rows))
     if len(leaves) > _SECTIONS:
         note = f"The {_SECTIONS} largest leaves follow. The Excel report has all {len(leaves):,}."
@@ -72,7 +71,8 @@ def leaves_section(subject: Subject) -> Iterator[Block]:
     elif len(leaves) > _ILLUSTRATED and run.model.leaf_importances():
         yield Paragraph(f"Only the {_ILLUSTRATED} largest leaves have figures here.", style="note")
     for leaf in sorted(by_size[:_SECTIONS], key=lambda leaf: leaf.number):
-        yield Heading(f"{leaf.title}: {leaf.outcome}".replace("mean -", "mean −"), 2)
+        outcome = f"class {leaf.outcome}" if endpoint.classes else f"mean {amount(leaf.value, endpoint)}"
+        yield Heading(f"{leaf.title}: {outcome}", 2)
         yield Paragraph(leaf.rule_text + ".", "Rule.", introduces=True)
         if leaf.too_small:
             yield Paragraph(_TOO_SMALL, style="warning", introduces=True)
@@ -89,9 +89,8 @@ def _contents(leaf: NodeSummary) -> str:
     text = counted(len(y), "compound")
     if not len(y):
         return f"It holds {text}."
-    if classes := dataset.endpoint.classes:
-        sizes = zip(classes, leaf.counts, strict=True)
-        text += f" ({listed(f'{count:,} {label}' for label, count in sizes if count)})"
+    if dataset.endpoint.classes:
+        text += f" ({class_sizes(y, dataset.endpoint)})"
     elif len(y) > 1:
         text += f" with {dataset.endpoint.name} from {extent(y, dataset.endpoint)}"
     typical = dataset.names[leaf.rows[np.argsort(np.abs(y - leaf.value), kind="stable")[:20]]]
@@ -132,4 +131,9 @@ def _figures(leaf: NodeSummary) -> Iterator[Block]:
     accuracy = part and performance_figure(run, part, leaf.test_rows if part == "test" else leaf.rows)
     words = ["importances in the leaf beside those over all compounds"] * bool(bars)
     words += [f"its compounds as predicted {WHERE[part]}"] if part and accuracy else []
-    yield from illustrated(bars, accuracy, caption=f"{leaf.title}: {', and '.join(words)}.", share=0.67)
+    yield from illustrated(
+        bars,
+        accuracy,
+        caption=f"{leaf.title}: {', and '.join(words)}.",
+        share=0.67 if len(run.dataset.endpoint.classes) <= 2 else 0.5,
+    )

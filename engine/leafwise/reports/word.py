@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import Any
@@ -35,7 +36,8 @@ _DPI = 250
 
 def as_word(document: Document, progress: Progress = SILENT) -> bytes:
     pictures = draw_figures(document, "png", _DPI, progress.part(0, 0.85))
-    return run_apart(_write, document, pictures, progress=progress.part(0.85, 1), step="Writing the document")
+    pages = replace(document, sheets=())
+    return run_apart(_write, pages, pictures, progress=progress.part(0.85, 1), step="Writing the document")
 
 
 def _write(document: Document, pictures: Sequence[bytes]) -> bytes:

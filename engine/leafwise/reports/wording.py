@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
 from leafwise.arrays import Floats
 from leafwise.data.dataset import Dataset, Endpoint
 from leafwise.data.wording import counted
@@ -39,6 +41,12 @@ def amount(value: float, endpoint: Endpoint) -> str:
     return f"{number(value)} {endpoint.unit}".strip()
 
 
+def class_sizes(y: Floats, endpoint: Endpoint) -> str:
+    """Return "553 in class NRB and 284 in class RB", which still reads when the labels are 0 and 1."""
+    labels, counts = np.unique(y.astype(int), return_counts=True)
+    return listed(f"{n:,} in class {endpoint.classes[i]}" for i, n in zip(labels, counts, strict=True))
+
+
 def extent(values: Floats, endpoint: Endpoint) -> str:
     """Return the range of measured values, without padding them with zeros."""
     low, high = (f"{value:.5g}".replace("-", "−") for value in (values.min(), values.max()))
@@ -60,7 +68,7 @@ def describe_endpoint(dataset: Dataset) -> str:
     """Return the range of the endpoint, or the size of each class, as a phrase."""
     endpoint = dataset.endpoint
     if endpoint.classes:
-        return listed(f"{(dataset.y == i).sum():,} {label}" for i, label in enumerate(endpoint.classes))
+        return class_sizes(dataset.y, endpoint)
     return extent(dataset.y, endpoint)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from leafwise.arrays import Floats, Ints, Matrix, dense
+from leafwise.arrays import Bools, Floats, Ints, Matrix, dense
 from leafwise.data.dataset import Dataset
 from leafwise.errors import InputError
 from leafwise.methods.base import Fitting, Sample, Settings
@@ -49,7 +49,7 @@ def with_held_out_importance(run: Run, progress: Progress = SILENT) -> Run:
     )
     if run.hand_edited and run.test_set is not None:
         sample = sample_of(run.test_set)
-        folds = [np.arange(len(sample))]
+        folds: list[Ints] = [np.arange(len(sample))]
     else:
         folds = few_folds(run, sample)
     scored = rng.permutation(np.concatenate(folds))[:_ROWS]
@@ -84,16 +84,14 @@ def correlated_groups(sample: Sample, used: Importances | None) -> Groups:
     """Gather the varying descriptors round those that the model uses most, or that follow the endpoint."""
     rows = np.sort(np.random.default_rng(0).permutation(len(sample))[:_ROWS])
     X = dense(sample.X[rows])
-    ranks = np.array([_unit_ranks(values) for values in X.T])
-    follows = np.abs(
-        ranks @ np.array([_unit_ranks(y) for y in as_scores(sample.y[rows], sample.classes).T]).T
-    )
+    ranks = np.array([unit_ranks(values) for values in X.T])
+    follows = np.abs(ranks @ np.array([unit_ranks(y) for y in as_scores(sample.y[rows], sample.classes).T]).T)
     order = np.lexsort((-follows.max(axis=1), -used.values if used else np.zeros(len(ranks))))
     varies = ranks.any(axis=1) | (used.values > 0 if used else False)
     left = order[varies[order]]
     groups: list[tuple[int, ...]] = []
     while len(left) and len(groups) < MAX_GROUPS:
-        joins = np.abs(ranks @ ranks[left[0]])[left] >= GROUP_CORRELATION
+        joins: Bools = np.abs(ranks @ ranks[left[0]])[left] >= GROUP_CORRELATION
         # The order of a category's levels means nothing, so neither does its correlation.
         joins &= (sample.levels[left] <= 2) & (sample.levels[left[0]] <= 2)
         joins[0] = True
@@ -108,7 +106,7 @@ def group_label(dataset: Dataset, group: Sequence[int]) -> str:
     return name if len(group) == 1 else f"{name} (+{len(group) - 1} correlated)"
 
 
-def _unit_ranks(values: Floats) -> Floats:
+def unit_ranks(values: Floats) -> Floats:
     """Return centred ranks of length 1, whose products are Spearman's ρ. A missing value takes the middle."""
     known = ~np.isnan(values)
     _, index, counts = np.unique(values[known], return_inverse=True, return_counts=True)
