@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -96,7 +96,12 @@ def grow_forest(sample: Sample, bagging: Bagging, fitting: Fitting) -> Fit:
     encoded = Encoded.of(sample)
     draw = _balanced(sample.y) if bagging.draw == "balanced" else None
     bag = grow_bag(encoded, bagging, fitting, draw=draw)
-    out_of_bag = None if bag.out_of_bag is None else as_scores(bag.out_of_bag, sample.outputs)
+    out_of_bag = bag.out_of_bag
+    if fitting.out_of_bag and bagging.draw == "all":
+        # Every tree saw every compound, so a bagged twin stands in. It is a little less accurate.
+        out_of_bag = grow_bag(encoded, replace(bagging, draw="bootstrap"), fitting).out_of_bag
+    if out_of_bag is not None:
+        out_of_bag = as_scores(out_of_bag, sample.outputs)
     return Fit(Forest(encoded.encoder, bag.trees, sample.outputs, bag.importances()), out_of_bag=out_of_bag)
 
 
