@@ -45,11 +45,12 @@ def ticks(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]:
     if axis.ticks == "none":
         return []
     extent = axis.high - axis.low
-    step = round_step(extent / min(max(length / (24 if across else 17), 4), 8))
+    step = round_step(extent / min(max(length / 22, 5), 8))
     step = max(step, 1) if axis.ticks == "counts" else step
     while True:
         counts = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
         found = [(count * step, _label(count * step, step, axis)) for count in counts]
+        found = [tick for tick in found if axis.ticks not in ("percent", "chance") or -1e-9 < tick[0] < 1.001]
         needed = max((text_width(label, SMALL_FONT) for _, label in found), default=0) + 5 if across else 9
         if len(found) < 2 or step / extent * length >= needed:
             return found

@@ -29,7 +29,7 @@ def endpoint_figure(dataset: Dataset) -> Figure:
 
 
 def _class_sizes(dataset: Dataset) -> Figure:
-    classes, title = dataset.endpoint.classes, f"Classes of {dataset.endpoint.name}"
+    classes, title = dataset.endpoint.classes, "Compounds in each class"
     counts = np.bincount(dataset.y.astype(int), minlength=len(classes))
     marks: list[Mark] = []
     for index, colour in enumerate(class_colours(len(classes), dataset.endpoint.positive)):

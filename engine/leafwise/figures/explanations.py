@@ -1,5 +1,7 @@
 """Which way a descriptor acts, and why one compound gets its prediction."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from leafwise.explain.compound import Contribution, Explanation
@@ -68,6 +70,7 @@ def waterfall_figure(run: Run, explanation: Explanation, top: int = 10) -> Figur
     totals = explanation.baseline + np.cumsum([0, *(step.amount for step in steps)])
     low, high = span(totals, margin=0.05)
     x, last = Axis(explanation.title, low, high + (high - low) * 0.3), len(steps) + 1
+    x = replace(x, ticks="chance") if run.dataset.endpoint.classes else x
     marks: list[Mark] = [segment(total, row, total, row + 1, "grey", 0.6) for row, total in enumerate(totals)]
     targets = [Target("What the model predicts before it knows anything of the compound")]
     for row, step in enumerate(steps, 1):

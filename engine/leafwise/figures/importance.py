@@ -1,26 +1,22 @@
 """Which descriptors matter: overall, within each leaf, and across runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from leafwise.arrays import Floats
 from leafwise.explain.nodes import NodeSummary, ranked, summarise_leaves, summarise_nodes
+from leafwise.figures.bars import BESIDE, MARKED, Bars
 from leafwise.figures.common import colour_scale, numbers
-from leafwise.figures.geometry import segment
-from leafwise.figures.lettering import number, percent
+from leafwise.figures.lettering import percent
 from leafwise.figures.marks import (
-    SMALL_FONT,
     TWO_COLUMNS_MM,
     Axis,
     Box,
     Figure,
     Key,
-    Mark,
     Panel,
     Target,
-    Text,
 )
 from leafwise.figures.palette import series_colour, shade
 from leafwise.models.base import Importances
@@ -28,49 +24,10 @@ from leafwise.tabular import Grid
 from leafwise.validation.permutation import group_label
 from leafwise.validation.run import Run
 
-#: Figures of all leaves show the largest ones, up to this many.
-MOST_LEAVES = 24
+#: Figures of all leaves show the largest ones, up to this many. About 15 bar charts fit on a page.
+MOST_LEAVES = 40
 _LOCAL = Key("This leaf", "blue")
-_MARKED = Key("Locally important (*)", "orange")
-_GLOBAL = Key("All compounds", "grey")
-
-
-@dataclass(frozen=True, eq=False)
-class _Bars:
-    """A bar for each name, and a thin one below it for comparison."""
-
-    names: tuple[str, ...]
-    targets: tuple[Target, ...]
-    values: Floats
-    spread: Floats | None = None
-    beside: Floats | None = None
-    marked: tuple[bool, ...] = ()
-    colour: str = "blue"
-
-    @property
-    def ends(self) -> Floats:
-        return self.values + (0 if self.spread is None else np.nan_to_num(self.spread))
-
-    @property
-    def longest(self) -> float:
-        return float(max(self.ends.max(initial=0), 0 if self.beside is None else self.beside.max(initial=0)))
-
-    def panel(self, x: Axis, title: str = "", target: Target | None = None) -> Panel:
-        marks: list[Mark] = []
-        top, bottom = (-0.36, 0.36) if self.beside is None else (-0.4, 0.12)
-        for row, value in enumerate(self.values.tolist()):
-            marked, middle = bool(self.marked and self.marked[row]), row + (top + bottom) / 2
-            marks.append(Box(0, row + top, value, row + bottom, _MARKED.colour if marked else self.colour))
-            if self.beside is not None:
-                marks.append(Box(0, row + 0.16, self.beside[row], row + 0.38, _GLOBAL.colour))
-            if self.spread is not None and self.spread[row] > 0:
-                marks.append(segment(max(value - self.spread[row], x.low), middle, self.ends[row], middle))
-            words = (percent(value) if x.ticks == "percent" else number(value, 2)) + " *" * marked
-            marks.append(
-                Text(max(self.ends[row], 0), middle, words, SMALL_FONT, align="left", offset=(2.5, 0))
-            )
-            marks.append(Box(x.low, row - 0.5, x.high, row + 0.5, target=self.targets[row]))
-        return Panel(x, Axis(categories=self.names, targets=self.targets), tuple(marks), title, target=target)
+_GLOBAL = Key("All compounds", BESIDE)
 
 
 def importance_figure(run: Run, node: int | None = None, top: int = 10) -> Figure | None:
@@ -85,27 +42,36 @@ def importance_figure(run: Run, node: int | None = None, top: int = 10) -> Figur
         " in the leaf's own model, above its share over all compounds." if leaf else " over all compounds."
     )
     caption += " Lines show the standard deviation." * (bars.spread is not None)
-    columns = ("Importance", bars.values), ("SD", bars.spread), ("All compounds", bars.beside)
+    legend = _legend([bars])
+    if leaf is None and (usage := run.model.usage()):
+        bars = replace(bars, beside=usage.values[list(shown)])
+        legend = (Key("By the fall in impurity", "blue"), Key("By usage", BESIDE))
+        caption += " Usage is how often it is tested as the compounds pass down the tree."
+    columns = (
+        ("Importance", bars.values),
+        ("SD", bars.spread),
+        ("All compounds" if leaf else "Usage", bars.beside),
+    )
     return Figure(
         title,
         (bars.panel(_share_axis(bars.longest)),),
         caption,
         numbers(title, ("Descriptor", bars.names), *(each for each in columns if each[1] is not None)),
-        _legend([bars]),
+        legend,
     )
 
 
-def leaves_figure(run: Run, top: int = 5) -> Figure | None:
+def leaves_figure(run: Run, top: int = 5, most: int = MOST_LEAVES) -> Figure | None:
     """Return small bar charts on one scale, one for each leaf."""
-    leaves, note = _modelled_leaves(run)
+    leaves, note = _modelled_leaves(run, most)
     if not leaves:
         return None
     charts = [
-        _importance_bars(run, leaf.importances, ranked(leaf.importances, top), leaf)
+        replace(_importance_bars(run, leaf.importances, ranked(leaf.importances, top), leaf), spread=None)
         for leaf in leaves
         if leaf.importances
     ]
-    x = _share_axis(max(chart.longest for chart in charts) * 1.15, "")
+    x = Axis("", 0, max(chart.longest for chart in charts) * 1.4, ticks="none")
     return Figure(
         "Importances in each leaf",
         tuple(
@@ -129,7 +95,7 @@ def leaves_figure(run: Run, top: int = 5) -> Figure | None:
 
 def heat_map_figure(run: Run, top: int = 12) -> Figure | None:
     """Return the importance of the leading descriptors in every leaf."""
-    leaves, note = _modelled_leaves(run)
+    leaves, note = _modelled_leaves(run, MOST_LEAVES)
     if not leaves:
         return None
     columns = [
@@ -185,7 +151,7 @@ def runs_importance_figure(runs: Sequence[Run], top: int = 12) -> Figure | None:
     return Figure(
         "Importances of the runs",
         tuple(
-            _Bars(names, targets, each, colour=series_colour(index)).panel(x, run.name)
+            Bars(names, targets, each, colour=series_colour(index)).panel(x, run.name)
             for index, (run, each) in enumerate(values.items())
         ),
         "Each descriptor's share of the importance in each run, in the order of their sum.",
@@ -206,7 +172,7 @@ def held_out_figure(run: Run, node: int | None = None, top: int = 10) -> Figure 
         return None
     groups = [held_out.groups[index] for index in shown]
     members = [tuple(run.dataset.descriptors[index].name for index in group) for group in groups]
-    bars = _Bars(
+    bars = Bars(
         tuple(group_label(run.dataset, group) for group in groups),
         tuple(
             Target(", ".join(names[:12]) + "…" * (len(names) > 12), descriptor=group[0], explains=names[:3])
@@ -214,7 +180,7 @@ def held_out_figure(run: Run, node: int | None = None, top: int = 10) -> Figure 
         ),
         importances.values[shown],
         None if importances.spread is None else importances.spread[shown],
-        None if leaf is None else held_out.overall.values[shown].clip(0),
+        shares=False,
     )
     x = Axis("Fall in held-out R² when shuffled", 0, bars.longest * 1.25)
     title = f"Held-out importances in {leaf.title.lower()}" if leaf else "Held-out importances"
@@ -227,7 +193,6 @@ def held_out_figure(run: Run, node: int | None = None, top: int = 10) -> Figure 
         numbers(
             title, ("Descriptors", list(map(", ".join, members))), *(c for c in columns if c[1] is not None)
         ),
-        _legend([bars]),
     )
 
 
@@ -235,7 +200,7 @@ def blend_figure(run: Run) -> Figure | None:
     if not (members := run.model.blend_members()):
         return None
     names, weights = tuple(each.title for each in members), np.array([each.weight for each in members])
-    bars = _Bars(names, tuple(Target(f"{each.title}: {each.weight:.1%}") for each in members), weights)
+    bars = Bars(names, tuple(Target(f"{each.title}: {each.weight:.1%}") for each in members), weights)
     x = Axis("Weight", min(weights.min() * 1.05, 0), bars.longest * 1.25 or 1, ticks="percent")
     return Figure(
         "Weights in the blend",
@@ -247,10 +212,10 @@ def blend_figure(run: Run) -> Figure | None:
 
 def _importance_bars(
     run: Run, importances: Importances, shown: Sequence[int], leaf: NodeSummary | None
-) -> _Bars:
+) -> Bars:
     shown = list(shown)
     overall = leaf.global_importances if leaf else None
-    return _Bars(
+    return Bars(
         tuple(run.dataset.descriptors[index].name for index in shown),
         tuple(_descriptor_target(run, index, leaf) for index in shown),
         importances.values[shown],
@@ -276,17 +241,19 @@ def _share_axis(longest: float, label: str = "Importance") -> Axis:
     return Axis(label, 0, longest * 1.25, ticks="percent")
 
 
-def _legend(charts: Sequence[_Bars]) -> tuple[Key, ...]:
+def _legend(charts: Sequence[Bars]) -> tuple[Key, ...]:
     if charts[0].beside is None:
         return ()
-    return (_LOCAL, _GLOBAL, *([_MARKED] if any(any(chart.marked) for chart in charts) else []))
+    return (_LOCAL, _GLOBAL, *([MARKED] if any(any(chart.marked) for chart in charts) else []))
 
 
-def _modelled_leaves(run: Run) -> tuple[list[NodeSummary], str]:
+def _modelled_leaves(run: Run, most: int) -> tuple[list[NodeSummary], str]:
     """Return the leaves that have importances of their own, and a sentence on any that are left out."""
     if not run.model.leaf_importances():
         return [], ""
-    leaves = [leaf for leaf in summarise_leaves(run) if ranked(leaf.importances, 1)]
-    largest = sorted(leaves, key=lambda leaf: -len(leaf.rows))[:MOST_LEAVES]
-    note = f" These are the {MOST_LEAVES} largest of {len(leaves)} leaves." * (len(largest) < len(leaves))
+    every = summarise_leaves(run)
+    leaves = [leaf for leaf in every if ranked(leaf.importances, 1)]
+    largest = sorted(leaves, key=lambda leaf: -len(leaf.rows))[:most]
+    note = f" These are the {most} largest of {len(leaves)} leaves." * (len(largest) < len(leaves))
+    note += " A leaf whose compounds all agree has none." * (len(leaves) < len(every))
     return sorted(largest, key=lambda leaf: leaf.node), note

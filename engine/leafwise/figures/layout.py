@@ -13,7 +13,7 @@ from leafwise.figures.panels import Slot
 MARGIN = 4.0
 #: A drawing is never scaled further, which keeps its smallest text at 6 points. The page widens instead.
 LEAST_SCALE = 6 / SMALL_FONT
-DRAWING_GAP = 5.0
+_DRAWING_GAP = 5.0
 _TITLE_SIZE = 9.0
 _GAP = 12.0
 _NARROWEST_PLOT = 72.0
@@ -29,31 +29,32 @@ def lay_out(figure: Figure, width: float, height: float | None = None, titled: b
         marks.append(Text(MARGIN, top + _TITLE_SIZE / 2, line, _TITLE_SIZE, align="left", bold=True))
         top += _TITLE_SIZE * LEADING
     top += 2 if marks else 0
-    blocks = [_flow([_key(key, room) for key in figure.legend], room)] if figure.legend else []
+    blocks = [flow([_key(key, room) for key in figure.legend], room)] if figure.legend else []
     if figure.panels:
         used = top + sum(block.height for block in blocks) + MARGIN
         blocks.append(_best_grid(figure.panels, room, None if height is None else height - used))
     if figure.drawings:
-        blocks.append(_flow(figure.drawings, room, min(room / widest, 1), centred=True))
+        blocks.append(flow(figure.drawings, room, min(room / widest, 1), centred=True))
     for block in blocks:
         marks += Transform(MARGIN, top)(block.marks)
         top += block.height
     return Drawing(width, top + MARGIN, tuple(marks))
 
 
-def rows_of(drawings: Sequence[Drawing], room: float) -> list[list[Drawing]]:
+def _rows_of(drawings: Sequence[Drawing], room: float) -> list[list[Drawing]]:
     """Break drawings into rows no wider than ``room``."""
     rows: list[list[Drawing]] = []
     for drawing in drawings:
-        if not rows or sum(each.width + DRAWING_GAP for each in rows[-1]) + drawing.width > room + 1e-6:
+        if not rows or sum(each.width + _DRAWING_GAP for each in rows[-1]) + drawing.width > room + 1e-6:
             rows.append([])
         rows[-1].append(drawing)
     return rows
 
 
-def _flow(drawings: Sequence[Drawing], room: float, scale: float = 1.0, centred: bool = False) -> Drawing:
-    rows = rows_of(drawings, room / scale)
-    widths = [(sum(each.width + DRAWING_GAP for each in row) - DRAWING_GAP) * scale for row in rows]
+def flow(drawings: Sequence[Drawing], room: float, scale: float = 1.0, centred: bool = False) -> Drawing:
+    """Join drawings in rows, as words are set."""
+    rows = _rows_of(drawings, room / scale)
+    widths = [(sum(each.width + _DRAWING_GAP for each in row) - _DRAWING_GAP) * scale for row in rows]
     alike = len({drawing.width for drawing in drawings}) == 1
     marks: list[Mark] = []
     top = 0.0
@@ -61,9 +62,9 @@ def _flow(drawings: Sequence[Drawing], room: float, scale: float = 1.0, centred:
         left = (room - (widths[0] if alike else width)) / 2 if centred else 0.0
         for drawing in row:
             marks += Transform(left, top, scale, scale, scale)(drawing.marks)
-            left += (drawing.width + DRAWING_GAP) * scale
-        top += (max(each.height for each in row) + (DRAWING_GAP if centred else 0)) * scale
-    return Drawing(room, top + (0 if centred else 2), tuple(marks))
+            left += (drawing.width + _DRAWING_GAP) * scale
+        top += (max(each.height for each in row) + (_DRAWING_GAP if centred else 0)) * scale
+    return Drawing(room, top + (0 if centred else 3), tuple(marks))
 
 
 def _key(key: Key | Drawing, room: float) -> Drawing:
@@ -87,7 +88,8 @@ class _Grid:
 
     def __init__(self, panels: Sequence[Panel], columns: int, room: float, height: float | None) -> None:
         shared = all(panel.y.categories == panels[0].y.categories != () for panel in panels)
-        label_room = min(room * (0.3 if columns > 1 else 0.42) if shared else room / columns * 0.45, 150)
+        label_room = min(room * (0.3 if columns > 1 else 0.48) if shared else room / columns * 0.5, 150)
+        label_room = min(label_room, 60) if panels[0].rigid else label_room
         slots = [
             Slot(panel, label_room, shared and index % columns > 0) for index, panel in enumerate(panels)
         ]

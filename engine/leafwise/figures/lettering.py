@@ -50,7 +50,9 @@ def wrap(text: str, width: float, size: float = FONT_SIZE, lines: int = 2, bold:
     done: list[str] = []
     while len(done) < lines - 1 and (count := _fitting(rest, room)) < len(rest):
         breaks = [gap.end() for gap in re.finditer(r"(?<=.)(?= )|[_/,;-]", rest[: count + 1])]
-        cut = max((place for place in breaks if count * 0.4 <= place <= count), default=max(count, 1))
+        humps = [hump.end() for hump in re.finditer(r"[a-z](?=[A-Z])", rest[: count + 1])]
+        cuts = ([place for place in places if count * 0.4 <= place <= count] for places in (breaks, humps))
+        cut = max(next(filter(None, cuts), [count or 1]))
         done.append(rest[:cut].rstrip())
         rest = rest[cut:].lstrip()
     if _fitting(rest, room) < len(rest):

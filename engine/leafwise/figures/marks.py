@@ -1,7 +1,8 @@
 """What a figure is made of: panels, and five kinds of mark.
 
 A panel's marks are placed in its data's units; `layout.lay_out` turns them into the same marks on a page.
-Sizes are always in points (1/72 inch). A colour is "#rrggbb", or a name in `palette.Theme`.
+Sizes are always in points (1/72 inch). A colour is a name in `palette.Theme`, "#rrggbb", or two of those
+with "|" between them: for light and for dark paper.
 """
 
 from __future__ import annotations
@@ -59,7 +60,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """Joins its points; NaN lifts the pen."""
+    """Joins its points; NaN lifts the pen. A solid line has round ends."""
 
     x: Floats
     y: Floats
@@ -132,7 +133,8 @@ class Axis:
     categories: tuple[str, ...] = ()
     #: One for each category, or none.
     targets: tuple[Target, ...] = ()
-    ticks: Literal["numbers", "counts", "percent", "none"] = "numbers"
+    #: Those of a "percent" or a "chance" stop at 0 and 1.
+    ticks: Literal["numbers", "counts", "percent", "chance", "none"] = "numbers"
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +143,7 @@ class Panel:
     y: Axis
     marks: tuple[Mark, ...]
     title: str = ""
-    #: Short lines inside the top left corner, such as "R² 0.89".
+    #: Short phrases under the title, such as "R² = 0.89".
     notes: tuple[str, ...] = ()
     #: Height over width of the plotting area, where the categories do not settle it.
     aspect: float = 0.65

@@ -30,6 +30,7 @@ _FALLBACKS = (
     *("DejaVu Sans", "Yu Gothic", "Meiryo", "MS Gothic", "Microsoft YaHei", "Malgun Gothic"),
     *("Hiragino Sans", "Arial Unicode MS", "Noto Sans CJK JP", "IPAGothic", "Droid Sans Fallback"),
 )
+_EAST_ASIAN = "\u2e80"
 _MARKERS = {"circle": "o", "triangle": "^", "square": "s"}
 #: matplotlib's settings and fonts are shared by all threads.
 _LOCK = threading.Lock()
@@ -39,7 +40,10 @@ def paint(pages: Sequence[Drawing], format: str, dpi: float) -> bytes:
     """Return a file's content. Only a PDF holds more than one page."""
     output = io.BytesIO()
     # Text stays text, and the same figure gives the same bytes.
-    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "leafwise", "pdf.fonttype": 42}
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "leafwise"}
+    # Journals ask for TrueType (42), but matplotlib mislabels the East Asian fonts that are not TrueType.
+    letters = "".join(mark.text for page in pages for mark in page.marks if isinstance(mark, Text))
+    settings["pdf.fonttype"] = 3 if max(letters, default="") >= _EAST_ASIAN else 42
     with _LOCK, matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         if format == "pdf":
@@ -96,8 +100,8 @@ def _artist(mark: Mark) -> Artist | None:
             dots.set(marker=_MARKERS[mark.shape], markersize=mark.size, markeredgewidth=0, snap=False)
             return dots
         case Line():
-            line = Line2D(mark.x, mark.y, mark.width, color=LIGHT[mark.colour], alpha=mark.opacity)
-            line.set(linestyle=(0, (4, 2.5)) if mark.dashed else "-", solid_capstyle="butt")
+            line = Line2D(mark.x, mark.y, linewidth=mark.width, color=LIGHT[mark.colour], alpha=mark.opacity)
+            line.set(linestyle=(0, (4, 2.5)) if mark.dashed else "-", solid_capstyle="round")
             return line
         case Box() if mark.fill or mark.edge:
             return FancyBboxPatch(
@@ -136,6 +140,6 @@ def _picture(mark: Picture, to_canvas: Transform, dpi: float) -> Artist | None:
     png = depict(mark.smiles, width, height, highlight=mark.highlight, mesogen=mark.mesogen)
     if png is None:
         return None
-    image = BboxImage(TransformedBbox(Bbox([[mark.x0, mark.y1], [mark.x1, mark.y0]]), to_canvas))
+    image = BboxImage(TransformedBbox(Bbox([[mark.x0, mark.y0], [mark.x1, mark.y1]]), to_canvas))
     image.set_data(np.asarray(Image.open(io.BytesIO(png)).convert("RGBA")))
     return image

@@ -11,6 +11,7 @@ _HUES = {"orange": "#e69f00", "green": "#009e73", "pink": "#cc79a7", "yellow": "
 #: Even steps along the viridis scale, which also reads in greyscale.
 _VALUES = ("#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c", "#28ae80", "#5ec962", "#addc30", "#fde725")
 _SHADES = ("#f3f8fc", "#c3dcee", "#76b2d8", "#2a7fb8", "#0b4577")
+_DARK_SHADES = ("#2b3336", "#27485e", "#27689a", "#4fa3d9", "#b5ddf7")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Theme:
     colours: Mapping[str, str]
 
     def __getitem__(self, colour: str) -> str:
-        return self.colours.get(colour, colour)
+        return self.colours.get(colour) or colour.split("|")[-1 if self.dark else 0]
 
 
 LIGHT = Theme(
@@ -55,22 +56,23 @@ def value_colour(position: float) -> str:
 
 
 def shade(strength: float) -> str:
-    """Return a blue that deepens from 0 to 1."""
-    return _along(_SHADES, strength)
+    """Return a blue that stands out further from the paper, from 0 to 1."""
+    return f"{_along(_SHADES, strength)}|{_along(_DARK_SHADES, strength)}"
 
 
 def ink_on(fill: str) -> str:
     """Return black or white, whichever reads better on ``fill``."""
-    luminance = (_rgb(LIGHT[fill]) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
-    return "#101317" if luminance > 0.2 else "#ffffff"
+    fills = np.array([_rgb(theme[fill]) for theme in (LIGHT, DARK)])
+    luminances = (fills / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    return "|".join("#101317" if luminance > 0.22 else "#ffffff" for luminance in luminances)
 
 
-def _rgb(colour: str) -> np.ndarray:
-    return np.array(list(bytes.fromhex(colour[1:])))
+def _rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))
 
 
 def _along(stops: tuple[str, ...], position: float) -> str:
     place = min(max(position, 0.0), 1.0) * (len(stops) - 1)
     step = min(int(place), len(stops) - 2)
-    below, above = _rgb(stops[step]), _rgb(stops[step + 1])
-    return "#" + bytes(round(part) for part in below + (above - below) * (place - step)).hex()
+    channels = zip(_rgb(stops[step]), _rgb(stops[step + 1]), strict=True)
+    return "#" + bytes(round(below + (above - below) * (place - step)) for below, above in channels).hex()

@@ -63,8 +63,17 @@ class Slot:
     def title_lines(self, width: float) -> list[str]:
         return wrap(self.panel.title, width, FONT_SIZE, 3, bold=True)
 
+    def note_lines(self, width: float) -> list[str]:
+        lines: list[str] = []
+        for note in self.panel.notes:
+            if lines and text_width(joined := f"{lines[-1]}, {note}", SMALL_FONT) <= width + _PAD:
+                lines[-1] = joined
+            else:
+                lines.append(elide(note, width + _PAD, SMALL_FONT))
+        return lines
+
     def top(self, width: float) -> float:
-        return len(self.title_lines(width)) * LINE + _PAD
+        return len(self.title_lines(width)) * LINE + len(self.note_lines(width)) * SMALL_LINE + _PAD
 
     def column_labels(self, width: float) -> tuple[list[list[str]], bool]:
         """Return the lines of each category along x, and whether they must stand upright."""
@@ -100,13 +109,12 @@ class Slot:
         for mark in to_page(panel.marks):
             marks += [mark, *_box_label(mark)] if isinstance(mark, Box) and mark.label else [mark]
         marks += self._x_axis(area, to_page) + self._y_axis(area, to_page)
+        base = area.y0 - _PAD
+        for line in reversed(self.note_lines(width)):
+            marks.append(Text(area.x0, base - SMALL_LINE / 2, line, SMALL_FONT, "muted", "left"))
+            base -= SMALL_LINE
         for row, line in enumerate(reversed(self.title_lines(width))):
-            marks.append(Text(area.x0, area.y0 - _PAD - (row + 0.5) * LINE, line, align="left", bold=True))
-        for row, note in enumerate(panel.notes):
-            middle = area.y0 + (row + 0.6) * SMALL_LINE
-            marks.append(
-                Text(area.x0 + 5, middle, elide(note, width - 5, SMALL_FONT), SMALL_FONT, align="left")
-            )
+            marks.append(Text(area.x0, base - (row + 0.5) * LINE, line, align="left", bold=True))
         return marks
 
     def _x_axis(self, area: Box, to_page: Transform) -> list[Mark]:
@@ -128,7 +136,7 @@ class Slot:
             for value, label in ticks(axis, width, across=True):
                 places.append(to_page.x(value))
                 marks.append(Text(places[-1], base + _TICK + 1 + SMALL_LINE / 2, label, SMALL_FONT))
-        if self.panel.framed:
+        if self.panel.framed and axis.ticks != "none":
             marks.append(segment(area.x0, base, area.x1, base, "muted", 0.6))
             stubs = np.tile([base, base + _TICK, np.nan], len(places))
             marks.append(Line(np.repeat(places, 3), stubs, "muted", 0.6))

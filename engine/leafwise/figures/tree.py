@@ -8,13 +8,13 @@ from itertools import islice
 
 from leafwise.explain.listing import rules_grid
 from leafwise.figures.geometry import Transform
-from leafwise.figures.layout import DRAWING_GAP, LEAST_SCALE, MARGIN, rows_of
-from leafwise.figures.marks import POINTS_PER_MM, TWO_COLUMNS_MM, Drawing, Figure, Mark, Text
+from leafwise.figures.layout import LEAST_SCALE, MARGIN, flow
+from leafwise.figures.marks import POINTS_PER_MM, TWO_COLUMNS_MM, Drawing, Figure, Text
 from leafwise.figures.tree_layout import Arrangement, TreeChart
 from leafwise.models.tree import Tree
 from leafwise.validation.run import Run
 
-_PAGE_HEIGHT = 190 * POINTS_PER_MM
+_PAGE_HEIGHT = 200 * POINTS_PER_MM
 _HEADING = 18.0
 _POSTER = 500 * POINTS_PER_MM
 
@@ -75,6 +75,8 @@ def tree_pages(
                 " A pile of cards with a count of leaves is a branch that is not drawn; the rules list it."
             )
         drawings = tuple(_drawn(chart, part, numbers, path) for part in sheet)
+        if len(drawings) > 1:
+            drawings = (flow(drawings, max(room, *(each.width for each in drawings)), centred=True),)
         figures.append(Figure(title, (), caption, None, chart.cards.legend, width_mm, drawings))
     return tuple(figures)
 
@@ -90,7 +92,8 @@ def _caption(chart: TreeChart) -> str:
         leaves = "the distribution over the endpoint's whole range, and the mean"
     return (
         f"Each split shows {splits}; a dashed line is its threshold. Branches are as thick as "
-        f"their share of the training compounds. Leaves show {leaves}."
+        f"their share of the training compounds. Leaves show {leaves}. "
+        "Far outliers are drawn at a plot's edge."
     )
 
 
@@ -121,8 +124,8 @@ def _sheets(parts: Iterator[Arrangement], room: float) -> Iterator[list[Arrangem
     yield [next(parts)]
     sheet: list[Arrangement] = []
     for part in parts:
-        rows = rows_of([Drawing(each.width, each.height + _HEADING, ()) for each in (*sheet, part)], room)
-        if sheet and sum(max(each.height for each in row) + DRAWING_GAP for row in rows) > _PAGE_HEIGHT:
+        outlines = [Drawing(each.width, each.height + _HEADING, ()) for each in (*sheet, part)]
+        if sheet and flow(outlines, room, centred=True).height * LEAST_SCALE > _PAGE_HEIGHT:
             yield sheet
             sheet = []
         sheet.append(part)
@@ -132,10 +135,11 @@ def _sheets(parts: Iterator[Arrangement], room: float) -> Iterator[list[Arrangem
 
 def _drawn(chart: TreeChart, part: Arrangement, numbers: dict[int, int], path: Sequence[int]) -> Drawing:
     root = _root(part)
-    marks: list[Mark] = []
+    edges = (
+        chart.edge(part, node, "red" if node in path else "grey") for node in part.frames if node != root
+    )
+    marks = [mark for edge in edges for mark in edge]
     for node, frame in part.frames.items():
-        if node != root:
-            marks += chart.edge(part, node, "red" if node in path else "grey")
         card = chart.card(node, node in part.opened, f"Subtree {numbers[node]}" if node in numbers else "")
         marks += Transform(frame.x0, frame.y0)(card)
     if root in numbers:

@@ -18,7 +18,7 @@ from leafwise.models.tree import Tree
 from leafwise.validation.run import Run
 
 _GAP = 5.0
-_EDGE_HEIGHT = 19.0
+_EDGE_HEIGHT = 20.0
 _THICKEST = 9.0
 #: Below the lowest cards, for the pile behind a folded one.
 _FOOT = 6.0
@@ -65,6 +65,8 @@ class TreeChart:
     ) -> Arrangement:
         """Open ``root`` and ``first``, then as many splits ``within`` as fit, the most populous first."""
         best = self.arrange({root, *first}, root, branches)
+        if first:
+            width, height = max(width, best.width), max(height, best.height)
         waiting = [(-len(self.nodes[node].rows), node) for node in best.frames.keys() - best.opened]
         heapq.heapify(waiting)
         while waiting:
@@ -142,10 +144,10 @@ class TreeChart:
         x0 = (start.x0 + start.x1) / 2 + sum(widths[:place]) + widths[place] / 2 - sum(widths) / 2
         x1, lines = (end.x0 + end.x1) / 2, self._label(node)
         label_top = end.y0 - len(lines) * SMALL_LINE - 2
-        t = np.linspace(0, 1, 17)
+        t = np.linspace(0, 1, 25)
         # A cubic curve that leaves and arrives vertically.
         x = x0 + (x1 - x0) * (3 * t**2 - 2 * t**3)
-        y = start.y1 + (label_top - start.y1) * (1.8 * t - 2.4 * t**2 + 1.6 * t**3)
+        y = start.y1 + (label_top - widths[place] / 2 - start.y1) * (1.8 * t - 2.4 * t**2 + 1.6 * t**3)
         half = self._label_width(node) / 2
         name = (
             self.run.dataset.descriptors[edge.descriptor].name if (edge := self.tree.conditions[node]) else ""
@@ -195,14 +197,27 @@ class TreeChart:
 
     def _label(self, node: int) -> list[str]:
         if node not in self._labels:
-            words = self.nodes[node].edge
-            if (edge := self.tree.conditions[node]) and edge.operator == "in":
-                words = words.replace("” or “", ", ").replace("“", "").replace("”", "")
+            edge = self.nodes[node].tree.conditions[node]
+            if edge and edge.levels:
+                levels = self.run.dataset.descriptors[edge.descriptor].levels
+                self._labels[node] = _listed([levels[level] for level in edge.levels], edge.missing)
             else:
-                words = words.replace(" -", " −")
-            room = min(max(text_width(words, SMALL_FONT) / 2.4, LEAF_WIDTH), SPLIT_WIDTH)
-            self._labels[node] = wrap(words, room, SMALL_FONT, 3)
+                words = self.nodes[node].edge.replace(" -", " −")
+                room = max(text_width(words.removesuffix(" or missing"), SMALL_FONT), LEAF_WIDTH)
+                self._labels[node] = wrap(words, min(room, SPLIT_WIDTH), SMALL_FONT, 3)
         return self._labels[node]
 
     def _label_width(self, node: int) -> float:
         return max((text_width(line, SMALL_FONT) for line in self._label(node)), default=0)
+
+
+def _listed(levels: list[str], missing: bool) -> list[str]:
+    """Return the categories of a branch in up to three lines; those that do not fit are counted."""
+    for count in range(min(len(levels), 20), 0, -1):
+        more = f" and {len(levels) - count} more" * (count < len(levels))
+        lines = wrap(
+            ", ".join(levels[:count]) + more + " or missing" * missing, SPLIT_WIDTH - 16, SMALL_FONT, 3
+        )
+        if "…" not in lines[-1]:
+            break
+    return lines

@@ -48,7 +48,7 @@ def paint(painter: QPainter, marks: Iterable[Mark], theme: Theme, pictures: Pict
                 _text(painter, mark, theme)
             case Line():
                 pen = QPen(colour(theme, mark.colour, mark.opacity), mark.width)
-                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap if mark.dashed else Qt.PenCapStyle.RoundCap)
                 pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
                 if mark.dashed:
                     pen.setDashPattern([4, 2.5])

@@ -18,8 +18,8 @@ from leafwise_gui.drawing.tips import Tips
 from leafwise_gui.jobs import Jobs
 
 #: Zooms, in pixels for each point. Below the first, cards are plain blocks of colour.
-_DETAILED, LEGIBLE, _CLOSEST_FIT, _CLOSEST = 0.6, 1.2, 2.2, 8.0
-MARGIN = 10
+_DETAILED, LEGIBLE, _CLOSEST_FIT, _CLOSEST = 0.6, 1.15, 2.2, 8.0
+MARGIN = 7
 _KNOB = 4.5
 #: Cards that are not ready within this time are drawn as blocks, and filled in by the next paint.
 _SECONDS_FOR_NEW_CARDS = 0.03

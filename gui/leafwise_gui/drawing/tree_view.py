@@ -26,6 +26,8 @@ from leafwise_gui.widgets.basics import Choice, button, column, label, row
 #: A tree with more nodes × compounds than this is prepared in the background.
 _QUICK = 400_000
 _ZOOM_STEP = 1.3
+#: Opening a branch shrinks the tree no further than this.
+_SMALLEST = LEGIBLE * 0.8
 _TO_FIT, _BY_HAND = "fit", "hand"
 
 
@@ -185,7 +187,7 @@ class TreeView(QWidget):
         self._opened = opened
         self.depth_choice.show_value(_BY_HAND)
         self._show(canvas.chart.arrange(opened))
-        if not canvas.moved and canvas.fitting_zoom >= min(LEGIBLE * 0.8, canvas.zoom):
+        if not canvas.moved and canvas.fitting_zoom >= min(_SMALLEST, canvas.zoom):
             canvas.fit()
         elif frame := canvas.arrangement.frames.get(focus):
             canvas.look_at(rectangle(frame).center(), pixel, canvas.zoom)
@@ -233,17 +235,21 @@ class TreeView(QWidget):
             self.set_depth(choice if isinstance(choice, int) else None)
 
     def _arrange(self) -> None:
-        if (chart := self.canvas.chart) is None:
+        canvas, view = self.canvas, self.canvas.viewport()
+        if (chart := canvas.chart) is None:
             return
-        if self._opened is None:
-            view = self.canvas.viewport()
-            width, height = ((side - 2 * MARGIN) / LEGIBLE for side in (view.width(), view.height()))
-            ends = (self.node, max(self.canvas.path, default=None))
-            needed = {above for node in ends if node is not None for above in chart.tree.path(node)[:-1]}
-            self._show(chart.fitting(width, height, first=needed))
-        else:
+        if self._opened is not None:
             self._show(chart.arrange(self._opened))
-        self.fit()
+            canvas.fit()
+            return
+        width, height = ((side - 2 * MARGIN) / LEGIBLE for side in (view.width(), view.height()))
+        ends = [node for node in (self.node, max(canvas.path, default=None)) if node is not None]
+        needed = {above for node in ends for above in chart.tree.path(node)[:-1]}
+        self._show(chart.fitting(width, height, first=needed))
+        canvas.fit()
+        if needed and canvas.zoom < _SMALLEST:
+            end = rectangle(canvas.arrangement.frames[ends[0]])
+            canvas.look_at(end.center(), view.rect().center(), _SMALLEST)
 
     def _show(self, arrangement: Arrangement) -> None:
         self.canvas.set_arrangement(arrangement)
