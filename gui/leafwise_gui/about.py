@@ -35,7 +35,8 @@ LIBRARIES = {
 
 class About(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="About Leafwise")
+        super().__init__(parent)
+        self.setWindowTitle("About Leafwise")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         icon = QLabel(pixmap=theme.icon("leafwise").pixmap(64))
         words = column(
@@ -59,10 +60,11 @@ class About(QDialog):
 
     def _add_tab(self, title: str, entries: list[tuple[str, str]]) -> None:
         rows = (
-            f"<tr><td width='32%'><b>{escape(name)}</b></td><td>{escape(text)}</td></tr>"
+            f"<tr><td width='32%'><b>{escape(name)}</b></td><td style='white-space: pre-wrap'>{escape(text)}</td></tr>"
             for name, text in entries
             if text
         )
-        browser = QTextBrowser(openLinks=False, accessibleName=title)
+        browser = QTextBrowser(openLinks=False)
+        browser.setAccessibleName(title)
         browser.setHtml(f"<table cellpadding='5' width='100%'>{''.join(rows)}</table>")
         self.tabs.addTab(browser, title)

@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
@@ -47,8 +48,14 @@ def open_window(application: QApplication, path: Path | None = None) -> Window:
     window = Window(store)
     window.show()
 
+    def build_ahead(keys: Sequence[str] = ("data", "train", "tree")) -> None:
+        """Build the pages of the main job one by one, while the user is still choosing a file."""
+        if keys and store.project is None:
+            window.page(keys[0]).ensurePolished()
+            QTimer.singleShot(100, window, partial(build_ahead, keys[1:]))
+
     def begin() -> None:
-        store.jobs.run(partial(work.warm_up, store.jobs.pool), key=WARM_UP)
+        store.jobs.run(partial(work.warm_up, store.jobs.pool), key=WARM_UP, ended=build_ahead)
         if path is not None:
             window.files.open(path)
 
@@ -80,4 +87,5 @@ def _keep_log() -> None:
         handler = RotatingFileHandler(preferences.log_path(), maxBytes=2**20, backupCount=1, encoding="utf-8")
         logging.basicConfig(handlers=[handler], format=f"%(asctime)s Leafwise {__version__} %(message)s")
         logging.captureWarnings(True)
-        faulthandler.enable(handler.stream)
+        if handler.stream is not None:
+            faulthandler.enable(handler.stream)

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -64,6 +65,9 @@ class Job:
     def advance(self, fraction: float, step: str) -> None:
         self.fraction = max(self.fraction, min(fraction, 1.0))
         self.step = step or self.step
+
+
+_own_job: ContextVar[Job] = ContextVar("own_job")
 
 
 @dataclass(frozen=True)
@@ -134,14 +138,14 @@ class Jobs(QObject):
             self.changed.emit()
         return job
 
-    def post(self, call: Callable[[], object]) -> None:
-        """From a job's thread, have ``call`` made on the window's."""
-        if not self._closed:
-            self._posted.emit(call)
-
     def relay(self, call: Callable[[T], object]) -> Callable[[T], None]:
-        """Return a function with which a job hands early results to ``call``."""
-        return lambda value: self.post(partial(call, value))
+        """Return a function with which a job hands early results to ``call``, unless it is cancelled."""
+
+        def deliver(job: Job, value: T) -> None:
+            if not job.cancelled:
+                call(value)
+
+        return lambda value: self._post(partial(deliver, _own_job.get(), value))
 
     def after(self, job: Job, call: Callable[[], object]) -> None:
         """Make ``call`` once ``job`` has ended, in whatever way."""
@@ -181,6 +185,7 @@ class Jobs(QObject):
             thread.join(max(deadline - time.monotonic(), 0) if job.cancellable else None)
 
     def _work(self, job: Job, pool: WorkerPool | None, before: list[threading.Thread]) -> None:
+        _own_job.set(job)
         result, failure = None, None
         try:
             for thread in before:
@@ -192,10 +197,14 @@ class Jobs(QObject):
             with pool.active() if pool else nullcontext():
                 result = self._callbacks[job].work(progress)
         except Cancelled:
-            self.post(partial(self.cancel, job))
+            self._post(partial(self.cancel, job))
         except Exception as error:
             failure = explain_failure(error)
-        self.post(partial(self._finish, job, result, failure))
+        self._post(partial(self._finish, job, result, failure))
+
+    def _post(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            self._posted.emit(call)
 
     def _call(self, call: Callable[[], object]) -> None:
         if not self._closed:

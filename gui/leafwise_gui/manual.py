@@ -1,10 +1,20 @@
 """Offline help: the Markdown pages of ``docs/``, with a list of contents and a search."""
 
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QKeySequence, QShortcut, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeySequence,
+    QShortcut,
+    QTextCursor,
+    QTextDocument,
+    QTextLength,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from leafwise_gui import theme
@@ -90,12 +100,7 @@ class Reader(QTextBrowser):
             cursor.setBlockFormat(shape)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                look = table.format()
-                look.setCellPadding(5)
-                look.setBorderCollapse(True)
-                look.setBorder(1)
-                look.setBorderBrush(QColor(theme.colours().border))
-                table.setFormat(look)
+                _rule(table)
         cursor.endEditBlock()
         if wanted is not None:
             self.verticalScrollBar().setValue(
@@ -103,13 +108,34 @@ class Reader(QTextBrowser):
             )
 
 
+def _rule(table: QTextTable) -> None:
+    """Give a table the page's width, and a line under each row."""
+    look = table.format()
+    look.setBorder(0)
+    look.setBorderCollapse(True)
+    look.setCellPadding(5)
+    look.setBottomMargin(10)
+    look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    table.setFormat(look)
+    for place, side in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(place, side)
+        edge = cell.format().toTableCellFormat()
+        edge.setBottomBorder(1)
+        edge.setBottomBorderStyle(look.BorderStyle.BorderStyle_Solid)
+        edge.setBottomBorderBrush(QColor(theme.colours().border))
+        cell.setFormat(edge)
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Leafwise manual")
+        super().__init__(parent)
+        self.setWindowTitle("Leafwise manual")
         self._pages = pages()
         self.reader = Reader()
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.contents = QListWidget(wordWrap=True, accessibleName="Contents")
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
+        self.contents.setAccessibleName("Contents")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for path, text in self._pages.items():
             headings = (line.lstrip("# ") for line in text.splitlines() if line.startswith("# "))

@@ -173,7 +173,7 @@ class Store(QObject):
 
         def take_guess(roles: dict[str, Role]) -> None:
             guessed.update(roles)
-            if not job.cancelled and self.roles.keys() != roles.keys():
+            if self.roles.keys() != roles.keys():
                 self.roles = roles
                 self.data_changed.emit()
 
@@ -183,7 +183,7 @@ class Store(QObject):
             self.roles = dataset.roles if dataset else guessed
             self.runs_changed.emit()
 
-        job = self.jobs.run(
+        self.jobs.run(
             partial(work.prepare, self.project.table, self.project.setup, self.jobs.relay(take_guess)),
             finish,
             title="Preparing the data",
@@ -210,8 +210,6 @@ class Store(QObject):
         arrived: list[str] = []
 
         def arrive(run: Run) -> None:
-            if job.cancelled:
-                return
             if run.id not in arrived:
                 arrived.append(run.id)
                 self.put_run(run, select=len(arrived) == 1)
@@ -220,7 +218,7 @@ class Store(QObject):
             elif known := self._find(run.id):  # It may have been renamed or deleted meanwhile.
                 self.put_run(replace(run, name=known.name))
 
-        job = self.jobs.run(
+        self.jobs.run(
             partial(
                 work.train,
                 self.project,

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 RESOURCES = files("leafwise_resources")
+#: Reads on light and dark alike.
+GREY = "#7d8b86"
 
 
 @dataclass(frozen=True)
@@ -95,12 +97,13 @@ def apply(choice: str = "system") -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
     if sheet != application.styleSheet():
+        application.setStyleSheet("")  # Replacing one sheet with another restyles each widget many times.
         application.setPalette(_palette(_current))
         application.setStyleSheet(sheet)
 
 
-def icon(name: str, colour: str = "#7d8b86") -> QIcon:
-    """Return a line icon of the resources. The default grey reads on light and dark alike."""
+def icon(name: str, colour: str = GREY) -> QIcon:
+    """Return a line icon of the resources."""
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
     pixmap = QPixmap()
     pixmap.loadFromData(drawing.replace("currentColor", colour).encode())

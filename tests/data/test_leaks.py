@@ -59,3 +59,8 @@ def test_the_only_descriptor_stays():
 def test_luck_raises_no_alarm_in_a_small_wide_table(y, copies):
     columns = {f"d{seed}": np.repeat(noise(seed, 12), copies) for seed in range(1, 1001)}
     assert len(build(columns | {"y": np.repeat(y, copies)}).descriptors) == 1000
+
+
+def test_a_label_that_merges_two_rare_classes_is_a_leak():
+    y = np.repeat(["inactive", "weak", "strong"], [20_000, 700, 300])
+    assert names(build({"a": noise(1, len(y)), "hit": y != "inactive", "y": y})) == ["a"]

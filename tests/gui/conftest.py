@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from leafwise_gui import dialogs, theme
 from leafwise_gui.pages.base import Page
 from leafwise_gui.store import Store
+from leafwise_gui.window import Window
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +89,18 @@ def answers(monkeypatch):
     monkeypatch.setattr(dialogs, "ask", answers.to_question)
     monkeypatch.setattr(dialogs, "ask_text", lambda *_, **__: answers.text)
     return answers
+
+
+@pytest.fixture
+def window(store, settle):
+    """The whole window, at the size that it has on a 1366 × 768 screen."""
+    window = Window(store)
+    window.showNormal()
+    window.resize(1366, 700)
+    window.activateWindow()
+    settle()
+    yield window
+    store.close()
+    window.recovery.close()
+    window.hide()
+    window.deleteLater()

@@ -34,8 +34,12 @@ class LeakCheck:
         _, rows = np.unique(np.column_stack([groups, y]), axis=0, return_index=True)
         rows = np.random.default_rng(0).permutation(rows)
         if is_classes:
-            each = np.unique(y)
-            rows = np.concatenate([rows[y[rows] == label][: _MOST_ROWS // len(each)] for label in each])
+            # Rare classes are kept whole, and each row of a common one then stands for several.
+            each, sizes = np.unique(y[rows], return_counts=True)
+            most = _MOST_ROWS // len(each)
+            rows = np.concatenate([rows[y[rows] == label][:most] for label in each])
+            self._class_weights = np.ones(int(each.max()) + 1)
+            self._class_weights[each.astype(int)] = np.maximum(sizes / most, 1)
         self._rows = rows[:_MOST_ROWS]
         self._y = y[self._rows]
         self._y_ranks = _ranks(self._y)
@@ -77,6 +81,7 @@ class LeakCheck:
         if self._is_classes:
             _, level = np.unique(ranks, return_inverse=True)
             table = _cross_table(level, y)
+            table *= self._class_weights[: table.shape[1]]
             below = table.cumsum(axis=0) - table / 2
             wins, pairs = table.T @ below, np.outer(table.sum(axis=0), table.sum(axis=0))
             upper = np.triu_indices(len(pairs), 1)

@@ -136,6 +136,13 @@ class Recipe:
     def width(self) -> int:
         return len(self.own) + sum(len(structure.descriptors) for structure in self.structures)
 
+    def fits(self, descriptors: int) -> bool:
+        """Tell whether the parts agree with each other and with a dataset. For what is read from a file."""
+        return self.width == descriptors and all(
+            it.probe_values is None or it.probe_values.shape == (len(it.probes), len(it.descriptors))
+            for it in self.structures
+        )
+
     def check_descriptors(self) -> None:
         """Recompute a few training compounds, and raise `InputError` if RDKit now gives other values."""
         for structure in self.computed:

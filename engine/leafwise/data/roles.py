@@ -75,7 +75,7 @@ def guess_endpoint(table: Table, setup: Setup | None = None) -> str | None:
         (headings.CLASS, candidates),
     ):
         if named := [it for it in among if pattern.search(names[it])]:
-            return max(named, key=lambda it: (filled(it).sum(), it.kind == "category")).name
+            return max(named, key=_appeal).name
     candidates = [it for it in candidates if filled(it).mean() >= 0.5] or candidates
     candidates = [it for it in candidates if it.kind == "category" or not is_wide]
     if not candidates:
@@ -101,6 +101,12 @@ def name_column(table: Table, roles: Mapping[str, Role]) -> str | None:
     return (
         best.name if best and (any(merit(best)[:2]) or headings.IDENTIFIER.search(words(best.name))) else None
     )
+
+
+def _appeal(column: Column) -> tuple[int, bool, bool]:
+    """Of several likely endpoints, prefer the fullest, then one of two classes, then one in words."""
+    values = column.values[filled(column)]
+    return len(values), len(set(values)) == 2, column.kind == "category"
 
 
 def _could_be_endpoint(column: Column) -> bool:
@@ -144,8 +150,8 @@ def _guess_number(column: Column, name: str) -> Guess:
     if headings.UNNAMED.search(name) and len(distinct) == len(values) >= 100:
         return _ROW_NUMBER
     # A short run under the name "n" is a chain length, and nAT or nBonds counts something in the molecule.
-    is_series = headings.SERIES.search(name) or (name == "n" and len(distinct) <= 30)
-    is_series = is_series or re.match("n[A-Z]", column.name)
+    is_count = re.match("n[A-Z]", column.name) or (name == "n" and len(distinct) <= 30)
+    is_series = is_count or headings.SERIES.search(name)
     return _ROW_NUMBER if not is_series and _counts_rows(values, distinct, copies) else Guess("descriptor")
 
 

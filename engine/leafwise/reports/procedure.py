@@ -75,13 +75,13 @@ def describe_data(run: Run) -> str:
 
 def describe_preparation(dataset: Dataset) -> str:
     """Say what the user did to the table; "" if nothing."""
-    setup = dataset.setup
+    setup, cut = dataset.setup, dataset.setup.class_threshold
     kept = listed(map(describe_filter, setup.filters))
     return sentences(
         f"Only rows with {kept} were kept." if kept else "",
         f"The user excluded {counted(len(setup.excluded_rows), 'row')}." if setup.excluded_rows else "",
         "The endpoint's decimal logarithm was taken." if setup.log_endpoint else "",
-        "" if setup.class_threshold is None else f"It was cut into two classes at {setup.class_threshold:g}.",
+        "" if cut is None else f"The endpoint was cut into two classes at {cut:g}.",
     )
 
 

@@ -41,8 +41,8 @@ def qmrf_blocks(subject: Subject) -> Iterator[Block]:
     run, bibliography = subject.run, Bibliography()
     yield Paragraph(
         f"This draft follows the outline of the QSAR Model Reporting Format and the five OECD principles"
-        f"{bibliography.cite(OECD_PRINCIPLES)}. It is not the official template, and claims no conformity with "
-        "any regulation. Fields marked “To be completed” are ones that only you can answer."
+        f"{bibliography.cite(OECD_PRINCIPLES)}. It is not the official template, and claims "
+        "no conformity with any regulation. Only you can fill in the fields marked “To be completed”."
     )
     yield from _part("The model and its authors", _general(subject))
     yield from _part("Principle 1: a defined endpoint", _endpoint(subject))

@@ -138,7 +138,7 @@ class ReportPage(Page):
         scale, build = self.devicePixelRatioF(), self._builder(sections)
         is_blank = self.paper.document().isEmpty() and self.kind.value == "report"
         opening = self._builder(sections[:1]) if is_blank and len(sections) > 1 else None
-        show_opening = jobs.relay(lambda page: job.cancelled or self.paper.show_page(page, complete=False))
+        show_opening = jobs.relay(partial(self.paper.show_page, complete=False))
 
         def draw(progress: Progress) -> Prepared:
             if opening is not None:
@@ -147,9 +147,7 @@ class ReportPage(Page):
 
         self._previewed = wanted
         self.paper.say("Drawing the preview… You can save without waiting for it.")
-        job = jobs.run(
-            draw, self.paper.show_page, key="preview", failed=self.paper.say, owner=self, pooled=True
-        )
+        jobs.run(draw, self.paper.show_page, key="preview", failed=self.paper.say, owner=self, pooled=True)
 
     def _stop_preview(self) -> None:
         if job := self.store.jobs.find("preview"):

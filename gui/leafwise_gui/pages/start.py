@@ -39,7 +39,8 @@ class Tile(QPushButton):
     """A button with a title and lines of smaller print."""
 
     def __init__(self, title: str, lines: list[QLabel], action: Callable[[], object]) -> None:
-        super().__init__(accessibleName=title)
+        super().__init__()
+        self.setAccessibleName(title)
         self.setProperty("role", "tile")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._lines = column(ShortLabel(title, "heading"), *lines, spacing=2)

@@ -76,7 +76,8 @@ def counted(count: int, noun: str) -> str:
 
 def tick(text: str, clicked: Callable[[bool], object] | None = None, hint: str = "") -> QCheckBox:
     """Return a tick box. ``clicked`` is called only for the user's own clicks."""
-    box = QCheckBox(literal(text), toolTip=tip(hint))
+    box = QCheckBox(literal(text))
+    box.setToolTip(tip(hint))
     if clicked is not None:
         box.clicked.connect(lambda: clicked(box.isChecked()))
     return box

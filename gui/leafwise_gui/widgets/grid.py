@@ -97,6 +97,8 @@ class GridView(TableView):
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
+        # Sharing ours, the header would visit every row on each paint to learn if a column is selected.
+        header.setSelectionModel(QItemSelectionModel(self._model, header))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)

@@ -22,7 +22,9 @@ class Prepared:
 
 class Paper(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(objectName="paper", openLinks=False, accessibleName="Preview")
+        super().__init__(openLinks=False)
+        self.setObjectName("paper")
+        self.setAccessibleName("Preview")
         self.message = label("", "note", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setParent(self)

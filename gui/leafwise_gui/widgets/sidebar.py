@@ -17,7 +17,8 @@ class Sidebar(QFrame):
 
     def __init__(self, steps: Iterable[tuple[str, str, str]], show_help: Callable[[], object]) -> None:
         """Each step is a key, a title and a hint."""
-        super().__init__(objectName="sidebar")
+        super().__init__()
+        self.setObjectName("sidebar")
         self.buttons = {key: self._button(key, title, hint) for key, title, hint in steps}
         for key, button in self.buttons.items():
             button.setCheckable(True)
@@ -32,7 +33,10 @@ class Sidebar(QFrame):
             button.setChecked(key == current)
 
     def _button(self, key: str, title: str, hint: str) -> QToolButton:
-        button = QToolButton(text=title, toolTip=tip(hint), iconSize=_ICON)
+        button = QToolButton()
+        button.setText(title)
+        button.setToolTip(tip(hint))
+        button.setIconSize(_ICON)
         icon = theme.icon(key, "#e4f0eb")
         icon.addPixmap(theme.icon(key, "#62776f").pixmap(64), QIcon.Mode.Disabled)
         button.setIcon(icon)

@@ -42,7 +42,8 @@ class JobStatus(QWidget):
         self._jobs, self._watched = jobs, watched
         self.words, self.time = ShortLabel(), label("", "muted")
         self.words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
         self.bar.setFixedWidth(180)
         self.cancel = button("Cancel", lambda: jobs.cancel(watched()), "link")
         self.setLayout(row((self.words, 1), self.bar, self.time, self.cancel, spacing=10))

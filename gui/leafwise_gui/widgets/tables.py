@@ -56,9 +56,7 @@ class StructureDelegate(QStyledItemDelegate):
         if not (smiles := index.data(SMILES_ROLE)):
             return super().helpEvent(event, view, option, index)
         texts = np.array([smiles], object)
-        self._tips.show_compound(
-            event.globalPos(), Compounds(names=texts, structures=texts, drawable=True), 0
-        )
+        self._tips.show_compound(event.globalPos(), Compounds("training", texts, texts, drawable=True), 0)
         return True
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -133,7 +131,8 @@ class TableView(QTableView):
 
     def selected_places(self) -> tuple[list[int], list[int]]:
         """Return the rows and the columns that hold a selected cell, without visiting each cell."""
-        spans = list(self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        spans = [selection.at(place) for place in range(selection.count())]
         rows = {place for span in spans for place in range(span.top(), span.bottom() + 1)}
         sides = {(span.left(), span.right()) for span in spans}
         return sorted(rows), sorted({place for left, right in sides for place in range(left, right + 1)})

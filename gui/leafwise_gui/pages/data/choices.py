@@ -1,5 +1,6 @@
 """The panel of questions beside the table: what to predict, from what, and with which rows."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from leafwise.data.cells import numbers_of
 from leafwise.data.dataset import Dataset
 from leafwise.data.endpoint import guess_task
 from leafwise.data.filters import describe_filter
-from leafwise.data.table import Finding
+from leafwise.data.table import Finding, Table
 from leafwise.figures.distributions import endpoint_figure
 from leafwise_gui.drawing import FigureView
 from leafwise_gui.pages.base import Page
@@ -64,7 +65,8 @@ class EndpointCard(Page):
         self.endpoint = Choice("Endpoint", chosen=partial(edits.set_endpoint, store))
         self.endpoint.setPlaceholderText("Choose a column")
         self.task = Choice("Predict it as", _TASKS, self._set_task)
-        self.threshold = QLineEdit(accessibleName="Threshold")
+        self.threshold = QLineEdit()
+        self.threshold.setAccessibleName("Threshold")
         self.threshold.editingFinished.connect(self._set_threshold)
         self.positive = Choice(
             "Positive class", chosen=lambda name: store.edit_setup("choice of positive class", positive=name)
@@ -73,7 +75,7 @@ class EndpointCard(Page):
             "Take its logarithm (base 10)", self._set_log, "For values that span powers of ten, such as IC50"
         )
         self.histogram = FigureView(store.jobs)
-        self.histogram.setFixedHeight(200)
+        self.histogram.fit_height(True)
         self._fields = (
             field("Predict it as", self.task),
             field(
@@ -97,6 +99,7 @@ class EndpointCard(Page):
                 )
             )
         )
+        self._listed: Table | None = None
         self._drawn: Dataset | None = None
         self.follow(self._refresh, store.data_changed)
 
@@ -104,10 +107,14 @@ class EndpointCard(Page):
         project = edits.current(self.store)
         table, setup, dataset = project.table, project.setup, project.dataset
         name = setup.endpoint or (dataset.recipe.endpoint.column if dataset else "")
-        usable = (
-            each.name for each in table.columns if each.kind in ("number", "category") or each.name == name
-        )
-        self.endpoint.offer((each, " ".join(each.split())) for each in usable)
+        if table is not self._listed or self.endpoint.position(name) < 0:
+            self._listed = table
+            usable = (
+                each.name
+                for each in table.columns
+                if each.kind in ("number", "category") or each.name == name
+            )
+            self.endpoint.offer((each, each.replace("\n", " ")) for each in usable)
         self.endpoint.show_value(name)
         numeric = name in table and table[name].kind == "number"
         task = ""
@@ -132,7 +139,9 @@ class EndpointCard(Page):
         rebuilding = self.store.preparing and self._drawn is not None and self._drawn.table is table
         if dataset is not self._drawn and not rebuilding:
             self._drawn = dataset
-            self.histogram.set_figure(endpoint_figure(dataset) if dataset else None)
+            self.histogram.set_figure(
+                replace(endpoint_figure(dataset), title="Distribution") if dataset else None
+            )
         self.histogram.setVisible(self._drawn is not None)
 
     def _set_task(self, task: str) -> None:
@@ -176,10 +185,9 @@ class EndpointCard(Page):
 class DescriptorCard(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.sources = {
-            key: QRadioButton(words, toolTip=tip(hint)) for key, (words, hint) in _SOURCES.items()
-        }
+        self.sources = {key: QRadioButton(words) for key, (words, _) in _SOURCES.items()}
         for key, radio in self.sources.items():
+            radio.setToolTip(tip(_SOURCES[key][1]))
             radio.clicked.connect(
                 lambda _=False, key=key: store.edit_setup("choice of descriptors", source=key)
             )

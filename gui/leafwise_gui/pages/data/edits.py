@@ -26,7 +26,7 @@ ROLES: dict[Role, str] = {
     "descriptor": "Descriptor",
     "structure": "Structure",
     "identifier": "Identifier",
-    "split": "Train/test marker",
+    "split": "Train/test",
     "ignored": "Ignored",
 }
 

@@ -38,7 +38,8 @@ class FilterDialog(FormDialog):
         names = [(each.name, each.name) for each in table.columns if each.kind != "empty"]
         self.column = Choice("Column", names, self._fit_column)
         self.operator = Choice("Comparison", chosen=self._count)
-        self.number = QLineEdit(placeholderText="a value", accessibleName="Value")
+        self.number = QLineEdit(placeholderText="a value")
+        self.number.setAccessibleName("Value")
         self.level = Choice("Value", chosen=self._count)
         self.outcome = label("", "muted", wrap=True)
         rule = row((self.column, 3), (self.operator, 2), (self.number, 2), (self.level, 2))

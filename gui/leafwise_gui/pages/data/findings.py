@@ -16,7 +16,7 @@ from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import button, card, clear, column, counted, holder, label, row, scrolling
 
 _AT_A_TIME = 25
-_SET_ASIDE = ("leak", "not-descriptor", "other-measurement")
+_SET_ASIDE = ("leak", "other-measurement")
 
 
 class FindingRow(QWidget):
@@ -62,7 +62,9 @@ class Findings(Page):
     def _refresh(self) -> None:
         project = edits.current(self.store)
         found = [*(project.dataset.findings if project.dataset else ()), *project.table.findings]
-        found.sort(key=lambda finding: finding.level != "warning")
+        found.sort(
+            key=lambda finding: (finding.level != "warning", finding.code != "leak", -len(finding.rows))
+        )
         warnings = sum(finding.level == "warning" for finding in found)
         parts = [
             counted(count, noun)

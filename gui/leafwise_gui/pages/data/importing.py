@@ -52,9 +52,10 @@ class ImportDialog(FormDialog):
             self.choices[name] = Choice(title, [(None, "Automatic"), *words.items()], self._read)
             self.choices[name].show_value(getattr(options, name))
             self._fields[name] = field(title, self.choices[name])
-        self.raw = QTableWidget(
-            accessibleName="The file as it is written", wordWrap=False, tabKeyNavigation=False
-        )
+        self.raw = QTableWidget()
+        self.raw.setAccessibleName("The file as it is written")
+        self.raw.setWordWrap(False)
+        self.raw.setTabKeyNavigation(False)
         self.raw.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.raw.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.raw.horizontalHeader().hide()

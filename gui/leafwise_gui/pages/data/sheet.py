@@ -64,7 +64,7 @@ class SheetModel(QAbstractTableModel):
             return RIGHT if column.kind == "number" else LEFT
         if role == FOREGROUND:
             unused = not self.used[row] or self.roles.get(column.name) == "ignored"
-            return QColor(theme.colours().disabled) if unused else None
+            return QColor(theme.GREY) if unused else None
         if role == BACKGROUND:
             return QColor(theme.colours().warning_fill) if _is_odd(column, row) else None
         if role == TIP:
@@ -212,6 +212,8 @@ class Sheet(TableView):
 
     def clear(self) -> None:
         self.set_table(_NO_TABLE)
+        self.horizontalScrollBar().setValue(0)
+        self.verticalScrollBar().setValue(0)
 
     def set_use(self, roles: Mapping[str, ColumnRole], rows: Ints | None, *, mesogen: bool) -> None:
         """Grey out what is not used. ``rows`` is None where that is not known."""

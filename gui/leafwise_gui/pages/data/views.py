@@ -22,7 +22,8 @@ class DataViews(Page):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True, maximumWidth=170)
+        self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
+        self.search.setMaximumWidth(170)
         self.sheet = Sheet(store)
         self.columns, self.descriptors = (
             ColumnListing(store, self.search),
@@ -65,7 +66,7 @@ class DataViews(Page):
         self.search.textChanged.connect(self._find_column)
         self.sheet.rows_changed.connect(self._describe_rows)
         self.columns.view.row_activated.connect(self._jump_to_column)
-        store.opened.connect(self._start_afresh)
+        self.follow(self._start_afresh, store.opened)
         self.follow(self._refresh, store.data_changed)
 
     def point_at(self, finding: Finding) -> None:
@@ -81,6 +82,7 @@ class DataViews(Page):
 
     def _start_afresh(self) -> None:
         self.search.clear()
+        self.sheet.clear()
         self.tabs.setCurrentIndex(0)
 
     def _switch(self, place: int) -> None:

@@ -35,6 +35,7 @@ class MethodRow(QWidget):
         self._below = column(summary, self.refusal, row(self._reset, None), spacing=4)
         self._below.setContentsMargins(_INDENT, 0, 0, 0)
         self.setLayout(column(row(self.tick, None, self._changed, self.fold), self._below, spacing=0))
+        self.tick.setMinimumHeight(self.fontMetrics().height() + 6)
         self.fold.setVisible(bool(self._parameters))
         for each in (self.refusal, self._changed, self._reset):
             each.hide()
@@ -83,6 +84,7 @@ class MethodList(QWidget):
         self.rows = {key: MethodRow(METHODS[key], task) for key in (*recommended, *others)}
         layout = column(spacing=9, margin=12)
         for title, keys in (("Recommended", recommended), ("More methods", others)):
+            layout.addSpacing(6 if layout.count() else 0)
             layout.addWidget(label(title, "section"))
             for key in keys:
                 self.rows[key].tick.setChecked(key in recommended)

@@ -109,9 +109,7 @@ class TrainPage(Page):
             self._method_area.setWidget(self.methods)
             self.methods.setAutoFillBackground(False)
         sizes = f"{counted(len(dataset.descriptors), 'descriptor')} of {counted(len(dataset), 'compound')}"
-        self._subject.setText(
-            f"Predict {'the class of ' * bool(endpoint.classes)}“{endpoint.name}” from {sizes}"
-        )
+        self._subject.setText(f"Predict “{endpoint.name}” from {sizes}")
         self._cost.setVisible(bool(endpoint.classes))
         if endpoint.classes:
             self._cost_words.setText(

@@ -15,12 +15,14 @@ class NumberBox(QDoubleSpinBox):
     """Whole numbers too, without trailing zeros."""
 
     def __init__(self, name: str, low: float, high: float, value: float, *, decimals: int = 0) -> None:
-        super().__init__(accessibleName=name, decimals=decimals, minimum=low, maximum=high)
+        super().__init__(decimals=decimals, minimum=low, maximum=high)
+        self.setAccessibleName(name)
         self.setValue(value)
         self.setSingleStep(0.05 if decimals and high <= 1 else 0.5 if decimals else 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setFixedWidth(96)
+        self.lineEdit().setTextMargins(5, 0, 0, 0)
 
     def number(self) -> Any:
         self.interpretText()
@@ -38,7 +40,8 @@ class Editor(QWidget):
     """The control for one parameter. A number whose default is None has an "Automatic" tick beside it."""
 
     def __init__(self, parameter: Parameter) -> None:
-        super().__init__(toolTip=tip(parameter.help))
+        super().__init__()
+        self.setToolTip(tip(parameter.help))
         self.parameter = parameter
         self.automatic = None
         self.control: Any

@@ -85,7 +85,9 @@ class ValidationCard(Page):
     def set_plan(self, plan: Plan) -> None:
         self.scheme.show_value(plan.scheme)
         self.grouping.setCurrentIndex(max(self.grouping.position(plan.grouping), 0))
-        self.group_column.setCurrentIndex(max(self.group_column.position(plan.group_column), 0))
+        if plan.group_column:
+            self._offer_columns()
+            self.group_column.setCurrentIndex(max(self.group_column.position(plan.group_column), 0))
         for box, value in (
             (self.folds, plan.folds),
             (self.repeats, plan.repeats),
@@ -103,9 +105,12 @@ class ValidationCard(Page):
         elif dataset.recipe.notation is None:
             del groupings["scaffold"]
         self.grouping.offer(groupings.items())
-        columns = sorted(dataset.table.columns, key=lambda each: each.kind != "category")
-        self.group_column.offer((each.name, each.name) for each in columns if each.kind != "empty")
         self._describe()
+
+    def _offer_columns(self) -> None:
+        table = self.store.project.table if self.store.project else None
+        columns = sorted(table.columns if table else (), key=lambda each: each.kind != "category")
+        self.group_column.offer((each.name, each.name) for each in columns if each.kind != "empty")
 
     def _describe(self, _: object = None) -> None:
         scheme, grouping = self.scheme.value, self.grouping.value
@@ -114,6 +119,8 @@ class ValidationCard(Page):
         ):
             each.setVisible(shown)
         self.group_column.setVisible(scheme != "none" and grouping == "column")
+        if grouping == "column":
+            self._offer_columns()
         if grouping != "column" or self.group_column.value:
             words = describe(self.plan())
             self.words.setText(f"{words[:1].upper()}{words[1:]}. {_SCHEMES[scheme][1]}")
