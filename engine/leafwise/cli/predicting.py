@@ -12,11 +12,11 @@ from leafwise.explain.nodes import leaves_for_range
 from leafwise.prediction.output import result_columns, result_table
 from leafwise.prediction.predict import Predicted, nearest, predict_table, predict_text
 from leafwise.prediction.screening import generate_compositions, ranked, ranked_grid
+from leafwise.prediction.verdict import describe_batch, describe_score
 from leafwise.progress import Progress
 from leafwise.reports.building import build_prediction_report
 from leafwise.reports.saving import save_document
-from leafwise.tabular import Cell, Grid, check_table_name, format_cell, save_grids
-from leafwise.validation.metrics import STATISTICS, headline
+from leafwise.tabular import Cell, Grid, check_table_name, save_grids
 from leafwise.validation.run import Run
 
 
@@ -38,13 +38,7 @@ def predict(options: Namespace, progress: Progress) -> None:
             }
         )
         return
-    say(f"{run.name} predicted {done:,} of {len(predicted):,} rows; {inside:,} are inside its domain.")
-    if metrics:
-        figures = (
-            f"{STATISTICS[key].title} {format_cell(metrics[key]) or 'undefined'}"
-            for key in headline(run.dataset.endpoint.task)
-        )
-        say(f"Against the file's own {run.dataset.endpoint.name}: {', '.join(figures)}.")
+    say(*filter(None, (describe_batch(predicted), describe_score(predicted))))
 
 
 def explain(options: Namespace, progress: Progress) -> None:
@@ -77,7 +71,9 @@ def explain(options: Namespace, progress: Progress) -> None:
             dataset.endpoint.classes[int(dataset.y[index])] if dataset.endpoint.classes else dataset.y[index],
             distance,
         ]
-        for index, distance in zip(*nearest(run, predicted.X[[row]]), strict=True)
+        for index, distance in zip(
+            *nearest(run, predicted.X[[row]], structure=predicted.structures[row]), strict=True
+        )
     ]
     say_grid(
         Grid("Nearest training compounds", ["Compound", "Structure", "Measured", "Distance"], neighbours)

@@ -1,5 +1,6 @@
 """Predictions as a table: the input columns, then the results."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from leafwise.data.reading import clean_grid
 from leafwise.prediction.predict import Predicted
+from leafwise.prediction.verdict import name_column
 from leafwise.tabular import Cell, Grid
 
 
@@ -27,8 +29,9 @@ def result_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
         "in_domain": predicted.in_domain,
         "leaf": predicted.leaf,
     }
+    succeeded, blank = predicted.succeeded, np.array(None)
     columns: dict[str, Sequence[Cell]] = {
-        name: np.where(predicted.succeeded, values.astype(object), None).tolist()  # type: ignore[call-overload]
+        name: np.where(succeeded, values.astype(object), blank).tolist()
         for name, values in arrays.items()
         if values is not None
     }
@@ -36,6 +39,22 @@ def result_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
     if any(predicted.note):
         columns["note"] = predicted.note.tolist()
     return columns
+
+
+def brief_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
+    """Return the results after no more of the input than tells its rows apart."""
+    columns: dict[str, Sequence[Cell]] = {"row": predicted.table.file_rows.tolist()}
+    if names := name_column(predicted):
+        columns["name"] = names.values.tolist()
+    if any(predicted.structures):
+        columns["structure"] = predicted.structures.tolist()
+    if predicted.observed is not None:
+        classes = predicted.run.dataset.endpoint.classes
+        columns["measured"] = [
+            None if math.isnan(value) else classes[int(value)] if classes else value
+            for value in predicted.observed.tolist()
+        ]
+    return columns | result_columns(predicted)
 
 
 def result_table(predicted: Predicted) -> Grid:

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, Texts
-from leafwise.data.table import Column, Table
+from leafwise.data.table import Column, Kind, Table
 from leafwise.data.wording import quoted
 from leafwise.errors import InputError
 from leafwise.models.base import Model
 from leafwise.parallel import run_tasks, worker_count, worker_progress
+from leafwise.prediction.likeness import foreign_elements, repeats_of, similarities
 from leafwise.progress import SILENT, Progress
 from leafwise.validation.domain import NEIGHBOURS, Domain, Neighbours
 from leafwise.validation.metrics import class_metrics, regression_metrics
+from leafwise.validation.reliability import call_classes
 from leafwise.validation.run import Predictions, Run
 
 #: Fewer rows than this are predicted sooner than the model could be sent to a worker.
 _FEW_ROWS = 2000
 _MOST_ROWS_A_TASK = 25_000
+#: So many of the compounds nearest by their descriptors are compared by structure too.
+_SHORTLIST = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +95,28 @@ class Predicted:
         columns = self.observed[rows], self.value[rows], self.scores[rows], np.zeros_like(rows)
         return Predictions(rows, *columns, self.distance[rows], self.in_domain[rows]) if len(rows) else None
 
+    @cached_property
+    def seen(self) -> Bools:
+        """Which rows have exactly the descriptors of a training compound, and so are no fair test."""
+        return self.succeeded & repeats_of(self.run.dataset.X, self.X)
+
+    def as_test(self) -> Run:
+        """Return the run with these rows as its test set, for the figures of `known`."""
+        rows = np.arange(len(self))
+        names = np.array([f"Row {number}" for number in self.table.file_rows], object)
+        y = np.full(len(self), np.nan) if self.observed is None else self.observed
+        compounds = replace(
+            self.run.dataset,
+            table=self.table,
+            X=self.X,
+            y=y,
+            rows=rows,
+            names=names,
+            structures=self.structures,
+            groups=rows,
+        )
+        return replace(self.run, test_set=compounds, test=self.known)
+
     @property
     def metrics(self) -> dict[str, float]:
         """The statistics of `known`; {} if there are none."""
@@ -138,23 +165,35 @@ def predict_table(
             half = trust.intervals.half_widths(neighbours)
             lower, upper = value - half, value + half
     tree, distance = run.model.readable_tree(), blanked(neighbours.distance)
+    foreign, notes = foreign_elements(dataset, described.structures), described.notes.copy()
+    for row in np.flatnonzero((foreign != "") & ~failed):
+        notes[row] = f"No training compound contains {foreign[row]}. {notes[row]}".strip()
     return Predicted(
         run=run,
         table=table,
         X=described.X,
         structures=described.structures,
         problem=described.problems,
-        note=described.notes,
+        note=notes,
         scores=blanked(scores),
         value=value,
         probabilities=probabilities,
         lower=lower,
         upper=upper,
         distance=distance,
-        in_domain=distance <= trust.domain.cutoff,
+        in_domain=(distance <= trust.domain.cutoff) & (foreign == ""),
         node=None if tree is None else np.where(failed, -1, tree.apply(described.X)),
         observed=dataset.recipe.observed(table, mapping or {}),
     )
+
+
+def with_threshold(predicted: Predicted, threshold: float | None) -> Predicted:
+    """Return the same predictions, with the classes called as `predict_table` would at ``threshold``."""
+    if predicted.probabilities is None:
+        return predicted
+    scores, probabilities = np.nan_to_num(predicted.scores), np.nan_to_num(predicted.probabilities)
+    called = _decide(predicted.run, scores, probabilities, threshold)
+    return replace(predicted, value=np.where(predicted.succeeded, called, np.nan))
 
 
 def predict_text(run: Run, text: str, threshold: float | None = None) -> Predicted:
@@ -168,28 +207,45 @@ def predict_text(run: Run, text: str, threshold: float | None = None) -> Predict
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines:
         raise InputError(f"Type a {'SMILES' if recipe.typed_input == 'smiles' else 'formula'}.")
-    column = Column(recipe.needs[0], recipe.typed_input, np.array(lines, dtype=object))
-    return predict_table(
-        run, Table("The typed text", (column,), np.arange(len(lines)) + 1), threshold=threshold
+    return predict_entries(run, {recipe.needs[0]: lines}, threshold)
+
+
+def predict_entries(
+    run: Run, entries: Mapping[str, Sequence[str]], threshold: float | None = None
+) -> Predicted:
+    """Predict what was typed for each column that the model needs."""
+    kinds: dict[str, Kind] = {it.name: it.notation for it in run.dataset.recipe.structures}
+    columns = tuple(
+        Column(name, kinds.get(name, "text"), np.array([text.strip() for text in texts], dtype=object))
+        for name, texts in entries.items()
     )
+    table = Table("The typed text", columns, np.arange(len(columns[0].values)) + 1)
+    return predict_table(run, table, threshold=threshold)
 
 
-def nearest(run: Run, X_row: Matrix, k: int = NEIGHBOURS) -> tuple[Ints, Floats]:
-    """Return the training compounds nearest to one row of descriptors, and their distances."""
+def nearest(run: Run, X_row: Matrix, k: int = NEIGHBOURS, structure: str = "") -> tuple[Ints, Floats]:
+    """Return the distinct training compounds nearest to one row of descriptors, and their distances.
+
+    Descriptors cannot tell an ester from an ether and a ketone, so given the row's ``structure`` as SMILES,
+    likeness of structure counts in the choice as much as distance does.
+    """
     if run.trust is None:
         return np.zeros(0, dtype=int), np.zeros(0)
-    found = run.trust.domain.search(
-        run.dataset.X, X_row.reshape(1, -1), among=np.arange(len(run.dataset)), k=k
-    )
-    return found.rows[0], found.distances[0]
+    dataset, domain = run.dataset, run.trust.domain
+    distances = domain.distances(dataset.X, X_row.reshape(1, -1))
+    order = np.argsort(distances, kind="stable")
+    rows = order[np.sort(np.unique(dataset.groups[order], return_index=True)[1])][: max(k, _SHORTLIST)]
+    if structure and dataset.recipe.notation == "smiles":
+        unlike = 1 - similarities(structure, dataset.structures[rows])
+        scale = max(domain.cutoff, distances[rows[0]]) or 1.0
+        rows = rows[np.sort(np.argsort(unlike + distances[rows] / scale, kind="stable")[:k])]
+    return rows[:k], distances[rows[:k]]
 
 
 def _decide(run: Run, scores: Floats, probabilities: Floats, threshold: float | None) -> Ints:
     if threshold is None:
         return run.model.decide(scores)
-    positive = run.dataset.endpoint.positive
-    others = np.where(np.arange(scores.shape[1]) == positive, -1, probabilities)
-    return np.where(probabilities[:, positive] >= threshold, positive, others.argmax(axis=1))
+    return call_classes(probabilities, run.dataset.endpoint.positive, threshold)
 
 
 def _apply(

@@ -13,7 +13,7 @@ from leafwise.data.reading import table_of, with_kind
 from leafwise.data.table import Table
 from leafwise.descriptors.formula import parse_formula
 from leafwise.errors import InputError
-from leafwise.prediction.output import result_columns
+from leafwise.prediction.output import brief_columns
 from leafwise.prediction.predict import Predicted
 from leafwise.progress import SILENT, Progress
 from leafwise.tabular import Grid
@@ -96,9 +96,15 @@ def ranked(
     *,
     lowest_first: bool = False,
     inside_only: bool = False,
+    label: int | None = None,
 ) -> Ints:
-    """Return the rows that could be predicted, highest first; with ``wanted``, only those in that range."""
+    """Return the rows that could be predicted, highest first; with ``wanted``, only those in that range.
+
+    ``label`` ranks by the probability of that class, in place of the positive one.
+    """
     values = screened_values(predicted)
+    if label is not None and predicted.probabilities is not None:
+        values = predicted.probabilities[:, label]
     kept: Bools = predicted.succeeded & (predicted.in_domain | (not inside_only))
     if wanted is not None:
         kept &= (values >= wanted[0]) & (values <= wanted[1])
@@ -108,12 +114,7 @@ def ranked(
 
 def ranked_grid(predicted: Predicted, rows: Ints) -> Grid:
     """Return the rows that `ranked` chose, each with its prediction, interval, domain and leaf."""
-    columns = {"row": predicted.table.file_rows.tolist()}
-    if label := next((each for each in predicted.table.columns if each.kind == "text"), None):
-        columns["name"] = label.values.tolist()
-    if any(predicted.structures):
-        columns["structure"] = predicted.structures.tolist()
-    columns |= result_columns(predicted)
+    columns = brief_columns(predicted)
     del columns["problem"]
     lines = [[rank, *(cells[row] for cells in columns.values())] for rank, row in enumerate(rows.tolist(), 1)]
     return Grid("Ranked candidates", ["rank", *columns], lines)

@@ -66,6 +66,10 @@ def describe_trust(run: Run) -> str:
     classes = bool(run.dataset.endpoint.classes)
     if run.trust is None or run.trust.basis == "none":
         lack = "its probabilities are not calibrated" if classes else "it gives no prediction intervals"
+        if run.hand_edited:
+            return f"This tree was shaped by hand with all the training compounds in view, so {lack}."
+        if run.validation is None:
+            return f"This run was not cross-validated, so {lack}."
         return f"This run has too few held-out predictions to learn from, so {lack}."
     source = {"validation": "the validation's", "out-of-bag": "out-of-bag"}[run.trust.basis]
     return f"{'Probabilities' if classes else 'The 90% intervals'} are calibrated on {source} predictions."
