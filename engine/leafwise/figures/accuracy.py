@@ -1,6 +1,7 @@
 """How well runs predict: measured against predicted, residuals, confusion, ROC and their ranking."""
 
 from collections.abc import Sequence
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -38,6 +39,9 @@ from leafwise.validation.comparison import Comparison
 from leafwise.validation.metrics import STATISTICS, confusion, regression_metrics, roc
 from leafwise.validation.run import Part, Predictions, Run
 
+#: One part, several side by side, or None for the first held-out one.
+Parts: TypeAlias = Part | tuple[Part, ...] | None
+
 _WHOSE = {
     "training": "training compounds, which the model has seen",
     "validation": "compounds held out in validation",
@@ -46,15 +50,13 @@ _WHOSE = {
 
 
 def performance_figure(
-    run: Run, part: Part | None = None, rows: Ints | None = None, title: str = ""
+    run: Run, part: Parts = None, rows: Ints | None = None, title: str = ""
 ) -> Figure | None:
     """Return measured against predicted or the confusion table, whichever suits the endpoint."""
     return measured_figure(run, part, rows, title) or confusion_figure(run, part, rows, title)
 
 
-def measured_figure(
-    run: Run, part: Part | None = None, rows: Ints | None = None, title: str = ""
-) -> Figure | None:
+def measured_figure(run: Run, part: Parts = None, rows: Ints | None = None, title: str = "") -> Figure | None:
     """Plot predicted against measured values, for all of a part's compounds or for some ``rows`` of them."""
     endpoint = run.dataset.endpoint
     if endpoint.classes or not (shown := _predictions(run, part, rows)):
@@ -78,7 +80,7 @@ def measured_figure(
     return _figure(title or "Measured against predicted", panels, caption, _residuals(run, shown))
 
 
-def residual_figure(run: Run, part: Part | None = None) -> Figure | None:
+def residual_figure(run: Run, part: Parts = None) -> Figure | None:
     endpoint = run.dataset.endpoint
     if endpoint.classes or not (shown := _predictions(run, part, None)):
         return None
@@ -96,7 +98,7 @@ def residual_figure(run: Run, part: Part | None = None) -> Figure | None:
 
 
 def confusion_figure(
-    run: Run, part: Part | None = None, rows: Ints | None = None, title: str = ""
+    run: Run, part: Parts = None, rows: Ints | None = None, title: str = ""
 ) -> Figure | None:
     """Return counts, with percentages of each measured class. A cell's target holds its compounds."""
     classes = run.dataset.endpoint.classes
@@ -179,10 +181,10 @@ def comparison_figure(comparison: Comparison) -> Figure | None:
             key = Key("Worse", "orange", "square") if each.comparable else Key("Other data or folds", "grey")
         keys[key] = None
         tip = f"{each.run.name}: {name} {each.value:.3f}, 95% interval {each.low:.3f} to {each.high:.3f}"
-        shape = "circle" if each.ties_best else "square"
+        shape: Literal["circle", "square"] = "circle" if each.ties_best else "square"
         marks += [
             segment(each.low, row, each.high, row, key.colour, 1.4),
-            Points(values[[row]], np.array([row]), key.colour, 5.5, shape=shape),  # type: ignore[arg-type]
+            Points(values[[row]], np.array([row]), key.colour, 5.5, shape=shape),
             Text(x.high, row, statistic(each.value), SMALL_FONT, align="right"),
             Box(x.low, row - 0.5, x.high, row + 0.5, target=Target(tip)),
         ]
@@ -197,22 +199,27 @@ def comparison_figure(comparison: Comparison) -> Figure | None:
     )
 
 
-def _predictions(run: Run, part: Part | None, rows: Ints | None) -> dict[Part, Predictions]:
-    parts = shown_parts(run, part)
+def _predictions(run: Run, part: Parts, rows: Ints | None) -> dict[Part, Predictions]:
+    parts = list(part) if isinstance(part, tuple) else shown_parts(run, part)
     if rows is None:
         return {each: run.parts[each] for each in parts}
     # The rows index one dataset, and say nothing of the other.
-    parts = [each for each in parts if (each == "test") == ((part or parts[0]) == "test")]
+    parts = [
+        each
+        for each in parts
+        if (each == "test") == ((part if isinstance(part, str) else parts[0]) == "test")
+    ]
     found = {each: run.parts[each].take(np.isin(run.parts[each].rows, rows)) for each in parts}
     return {each: predictions for each, predictions in found.items() if len(predictions)}
 
 
 def _whose(shown: dict[Part, Predictions]) -> str:
-    return ", and ".join(_WHOSE[each] for each in shown)
+    *first, last = (_WHOSE[each] for each in shown)
+    return f"{', '.join(first)}, and {last}" if first else last
 
 
 def _figure(title: str, panels: list[Panel], caption: str, grid: Grid) -> Figure:
-    return Figure(title, tuple(panels), caption, grid, width_mm=ONE_COLUMN_MM * len(panels))
+    return Figure(title, tuple(panels), caption, grid, width_mm=ONE_COLUMN_MM * min(len(panels), 2))
 
 
 def _residuals(run: Run, shown: dict[Part, Predictions]) -> Grid:

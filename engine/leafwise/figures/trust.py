@@ -1,5 +1,6 @@
 """Where a run can be trusted: its domain, leverages, and scores on a shuffled endpoint."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +18,10 @@ from leafwise.figures.common import (
 )
 from leafwise.figures.geometry import segment
 from leafwise.figures.lettering import counted, percent
-from leafwise.figures.marks import Axis, Box, Figure, Key, Mark, Panel, Points
+from leafwise.figures.marks import ONE_COLUMN_MM, Axis, Box, Figure, Key, Mark, Panel, Points
+from leafwise.tabular import Grid
 from leafwise.validation.metrics import STATISTICS
+from leafwise.validation.reliability import Coverage
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import scrambling_statistic
 from leafwise.validation.trust import leverage
@@ -99,6 +102,44 @@ def williams_figure(run: Run) -> Figure | None:
             ),
             Key("h* and ±3", "muted", "dashes"),
         ),
+    )
+
+
+def coverage_figure(run: Run, coverage: Mapping[Part, Coverage]) -> Figure | None:
+    """Plot the size of each held-out error against the half-width of its interval."""
+    if not coverage:
+        return None
+    x = Axis(
+        "Half-width of the 90% interval", 0, span(*(each.half_widths for each in coverage.values()), 0)[1]
+    )
+    y = Axis("Size of error", 0, span(*(each.errors for each in coverage.values()), 0)[1])
+    edge = min(x.high, y.high)
+    panels = tuple(
+        Panel(
+            x,
+            y,
+            (
+                cloud(run, part, each.half_widths, each.errors, each.rows),
+                segment(0, 0, edge, edge, dashed=True),
+            ),
+            f"{PART_TITLES[part]}: {percent(each.share)} covered",
+            aspect=0.75,
+        )
+        for part, each in coverage.items()
+    )
+    rows = [
+        (PART_TITLES[part], *cells)
+        for part, each in coverage.items()
+        for cells in zip(run.compounds(part).names[each.rows], each.half_widths, each.errors, strict=True)
+    ]
+    return Figure(
+        "Coverage of the intervals",
+        panels,
+        "Compounds below the line were measured within their intervals. Wider intervals should go with "
+        "larger errors.",
+        Grid("Coverage", ["Part", "Compound", x.label, y.label], rows),
+        (Key("Edge of the interval", "ink", "dashes"),),
+        ONE_COLUMN_MM * len(panels),
     )
 
 

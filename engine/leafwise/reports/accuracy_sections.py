@@ -18,11 +18,10 @@ from leafwise.reports.blocks import illustrated, rounded, shortened
 from leafwise.reports.document import Block, Heading, Paragraph, Table
 from leafwise.reports.subject import Subject
 from leafwise.reports.wording import (
-    WHERE,
     sentences,
 )
 from leafwise.tabular import Cell, Grid
-from leafwise.validation.comparison import compare
+from leafwise.validation.comparison import WHERE, compare
 from leafwise.validation.metrics import confusion
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling
@@ -70,10 +69,7 @@ def comparison_section(subject: Subject) -> Iterator[Block]:
 def accuracy_section(subject: Subject) -> Iterator[Block]:
     run = subject.run
     endpoint, held_out = run.dataset.endpoint, tables.held_out_parts(run)
-    caption = f"Statistics of {run.name}. Training figures show the fit, not the accuracy on new compounds."
-    if endpoint.classes:
-        caption += f" The positive class is {endpoint.classes[endpoint.positive]}."
-    yield Table(tables.metrics_grid(run), caption)
+    yield Table(tables.metrics_grid(run), f"Statistics of {run.name}. {tables.metrics_note(run)}")
     if endpoint.classes:
         for part in tables.parts_of(run):
             yield _confusion_table(run, part)

@@ -27,8 +27,8 @@ from leafwise.reports.procedure import (
 )
 from leafwise.reports.subject import Subject
 from leafwise.reports.summary import HAND_EDITED, domain_error, what_drives, where_not_to_trust
-from leafwise.reports.wording import WHERE, describe_endpoint, listed, number, sentences, stated
-from leafwise.validation.comparison import compare
+from leafwise.reports.wording import describe_endpoint, listed, number, sentences, stated
+from leafwise.validation.comparison import WHERE, compare
 from leafwise.validation.metrics import golbraikh_tropsha, headline, score
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from leafwise.methods.registry import METHODS
 from leafwise.reports.document import Paragraph
 from leafwise.reports.tables import held_out_parts
 from leafwise.reports.wording import (
-    WHERE,
     amount,
     describe_descriptors,
     describe_endpoint,
@@ -23,10 +22,11 @@ from leafwise.reports.wording import (
     sentences,
     stated,
 )
-from leafwise.validation.comparison import compare
+from leafwise.validation.comparison import WHERE, compare
 from leafwise.validation.metrics import score
 from leafwise.validation.permutation import group_label, unit_ranks
 from leafwise.validation.plan import describe
+from leafwise.validation.reliability import Coverage, at_threshold
 from leafwise.validation.run import Part, Run
 from leafwise.validation.scrambling import describe_scrambling
 from leafwise.validation.trust import domain_summary
@@ -134,6 +134,27 @@ def domain_error(run: Run, part: Part) -> str:
     if min(domain.outside_count, domain.inside_count) < _FEWEST:
         return text + "."
     return f"{text}; {_error(run, domain.outside)} there, against {_size(run, domain.inside)} inside."
+
+
+def describe_coverage(coverage: Mapping[Part, Coverage]) -> str:
+    """Say how often the 90% intervals held the measured value."""
+    if not coverage:
+        return ""
+    shares = listed(
+        f"{percent(each.share)} of the compounds {WHERE[part]}" for part, each in coverage.items()
+    )
+    how = "Each tenth of the validation was judged by intervals calibrated on the other nine."
+    return sentences(f"They held the measured value for {shares}.", how * ("validation" in coverage))
+
+
+def describe_threshold(run: Run, part: Part, threshold: float | None) -> str:
+    """Say what a threshold on the probability, or else the method's own decision, gives."""
+    figures = stated(
+        score(at_threshold(run, threshold), part), ["sensitivity", "specificity", "precision", "mcc"]
+    )
+    whose = "The method's own decisions give" if threshold is None else "This gives"
+    advice = " Choose a threshold by the validation, not by the test set." * (part == "test")
+    return f"{whose} {figures} {WHERE[part]}.{advice}"
 
 
 def _direction(dataset: Dataset, index: int) -> str:

@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from leafwise.arrays import Floats
+from leafwise.arrays import Floats, Ints
 from leafwise.explain.nodes import ranked, summarise_leaves
 from leafwise.methods.registry import METHODS, parameters_of
 from leafwise.tabular import Cell, Grid, format_cell
 from leafwise.validation.comparison import Comparison
-from leafwise.validation.metrics import STATISTICS, confusion, golbraikh_tropsha, headline, score
+from leafwise.validation.metrics import (
+    STATISTICS,
+    class_metrics,
+    confusion,
+    golbraikh_tropsha,
+    headline,
+    score,
+)
 from leafwise.validation.permutation import group_label
 from leafwise.validation.plan import describe
+from leafwise.validation.reliability import Coverage, probabilities_of
 from leafwise.validation.run import Part, Run
 from leafwise.validation.trust import domain_summary
 
 #: Held-out figures come first wherever parts stand side by side.
 PARTS: tuple[Part, ...] = ("validation", "test", "training")
+_CRITERIA = (
+    "R² of the predictions made in cross-validation.",
+    "The squared correlation between measured and predicted values.",
+    "The slope of the best line through the origin, of measured on predicted (k) or the reverse (k′).",
+    "How much of the correlation is lost when the line must pass through the origin.",
+    "How much the fit through the origin changes when the axes are swapped.",
+)
 
 
 def parts_of(run: Run) -> list[Part]:
@@ -74,6 +89,21 @@ def metrics_grid(run: Run) -> Grid:
     return Grid("Statistics", ["Statistic", *(part.capitalize() for part in parts)], rows)
 
 
+def metrics_note(run: Run) -> str:
+    endpoint = run.dataset.endpoint
+    note = "Training figures show the fit, not the accuracy on new compounds."
+    return (
+        f"{note} The positive class is {endpoint.classes[endpoint.positive]}." if endpoint.classes else note
+    )
+
+
+def criteria_meanings(run: Run, part: Part) -> dict[str, str]:
+    """Return a sentence on each of the conditions, by its text."""
+    texts = [each.text for each in golbraikh_tropsha(run, part)]
+    # A run that was not cross-validated lacks the first.
+    return dict(zip(reversed(texts), reversed(_CRITERIA), strict=False))
+
+
 def criteria_grid(run: Run, part: Part) -> Grid:
     rows: list[list[Cell]] = [[each.text, each.value, each.met] for each in golbraikh_tropsha(run, part)]
     return Grid(f"Golbraikh–Tropsha ({part})", ["Condition", "Value", "Met"], rows)
@@ -90,15 +120,58 @@ def confusion_grid(run: Run, part: Part) -> Grid:
     return Grid(f"Confusion ({part})", ["Measured", *headers], rows)
 
 
+def classes_grid(run: Run, part: Part) -> Grid:
+    """Return the figures of each class, set against all the others."""
+    keys, found = ("sensitivity", "precision", "f1"), run.parts[part]
+    rows: list[list[Cell]] = []
+    for index, label in enumerate(run.dataset.endpoint.classes):
+        scores, members = class_metrics(found, index), np.unique(found.rows[found.observed == index])
+        rows.append([label, len(members), *(scores[key] for key in keys)])
+    return Grid(
+        f"Each class ({part})", ["Class", "Compounds", *(STATISTICS[key].title for key in keys)], rows
+    )
+
+
+def errors_grid(run: Run, part: Part) -> tuple[Grid, Ints]:
+    """Return a part's predictions, worst first, and the compound in each row."""
+    endpoint, compounds, found = run.dataset.endpoint, run.compounds(part), run.parts[part]
+    chances = probabilities_of(run, part)
+    if endpoint.classes:
+        right = chances[np.arange(len(found)), found.observed.astype(int)]
+        order = np.lexsort((right, found.observed == found.predicted))
+    else:
+        order = np.argsort(-np.abs(found.observed - found.predicted), kind="stable")
+    found = found.take(order)
+    columns: dict[str, list[Cell]] = {}
+    if any(compounds.structures) and (
+        compounds.recipe.notation == "smiles" or any(compounds.structures != compounds.names)
+    ):
+        columns["Structure"] = compounds.structures[found.rows].tolist()
+    columns["Compound"] = compounds.names[found.rows].tolist()
+    columns["Row in file"] = compounds.table.file_rows[compounds.rows[found.rows]].tolist()
+    columns |= {"Measured": _shown(run, found.observed), "Predicted": _shown(run, found.predicted)}
+    if endpoint.classes:
+        columns[f"Probability of {endpoint.classes[endpoint.positive]}"] = (
+            chances[order, endpoint.positive].round(4).tolist()
+        )
+    else:
+        columns["Residual"] = (found.observed - found.predicted).tolist()
+    if found.in_domain is not None:
+        columns["In domain"] = found.in_domain.tolist()
+    rows = list(zip(*columns.values(), strict=True))
+    return Grid(f"Predictions, worst first ({part})", list(columns), rows), found.rows
+
+
+def _shown(run: Run, values: Floats) -> list[Cell]:
+    classes = run.dataset.endpoint.classes
+    return [classes[int(value)] for value in values] if classes else values.tolist()
+
+
 def predictions_grid(run: Run, parts: Sequence[Part] | None = None) -> Grid:
     """Return a row for each prediction of each part. Scores are the model's own, before calibration."""
     endpoint, tree = run.dataset.endpoint, run.model.readable_tree()
     rows: list[Sequence[Cell]] = []
     columns: dict[str, list[Cell]] = {}
-
-    def shown(values: Floats) -> list[Cell]:
-        return [endpoint.classes[int(value)] for value in values] if endpoint.classes else values.tolist()
-
     for part in parts or parts_of(run):
         compounds, found = run.compounds(part), run.parts[part]
         blank: list[Cell] = [None] * len(found)
@@ -109,7 +182,7 @@ def predictions_grid(run: Run, parts: Sequence[Part] | None = None) -> Grid:
         }
         if any(run.dataset.structures):
             columns["Structure"] = compounds.structures[found.rows].tolist()
-        columns |= {"Measured": shown(found.observed), "Predicted": shown(found.predicted)}
+        columns |= {"Measured": _shown(run, found.observed), "Predicted": _shown(run, found.predicted)}
         for index, label in enumerate(endpoint.classes):
             columns[f"Score for {label}"] = found.scores[:, index].tolist()
         if not endpoint.classes:
@@ -193,24 +266,47 @@ def domain_grid(run: Run) -> Grid:
     return Grid("Domain", ["Set", "Compounds", "Share", *(STATISTICS[key].title for key in keys)], rows)
 
 
+def coverage_grid(coverage: Mapping[Part, Coverage]) -> Grid:
+    rows: list[list[Cell]] = [
+        [part.capitalize(), len(np.unique(each.rows)), each.share, float(np.median(each.half_widths))]
+        for part, each in coverage.items()
+    ]
+    return Grid("90% intervals", ["Set", "Compounds", "Share covered", "Median ±"], rows)
+
+
 def members_grid(run: Run) -> Grid:
     rows: list[list[Cell]] = [[member.title, member.weight] for member in run.model.blend_members()]
     return Grid("Members", ["Member", "Weight"], rows)
 
 
-def settings_grid(run: Run) -> Grid:
+def settings_grid(run: Run, *, chosen: bool = True) -> Grid:
     """Return all that is needed to repeat the run: method, settings, validation, seed and versions."""
     method = METHODS[run.method]
     rows: list[list[Cell]] = [["Method", method.title]]
     for parameter in parameters_of(method, run.dataset.endpoint.task):
         value = run.settings.get(parameter.name)
         rows.append([parameter.title, "automatic" if value is None else value])
-    rows += [[f"{title} (as chosen)", value] for title, value in run.chosen.items()]
+    rows += [[f"{title} (as chosen)", value] for title, value in run.chosen.items() if chosen]
     if run.hand_edited:
         rows.append(["Hand-edited", True])
     rows += [["Validation", describe(run.plan)], ["Seed", run.seed], ["Data fingerprint", run.fingerprint]]
     rows += [[f"{name} version", version] for name, version in run.versions.items()]
     return Grid("Settings", ["Setting", "Value"], rows)
+
+
+def settings_meanings(run: Run) -> dict[str, str]:
+    """Return a sentence on each row of `settings_grid` that needs one, by its first cell."""
+    method = METHODS[run.method]
+    return {
+        "Method": method.summary,
+        **{each.title: each.help for each in parameters_of(method, run.dataset.endpoint.task)},
+        "Data fingerprint": "Runs with the same fingerprint saw exactly the same compounds and descriptors.",
+    }
+
+
+def chosen_grid(run: Run) -> Grid:
+    """Return what the method settled for itself, on all the training compounds."""
+    return Grid("Chosen by the method", ["Setting", "Value"], list(run.chosen.items()))
 
 
 def settings_line(run: Run) -> str:

@@ -19,7 +19,8 @@ from leafwise.reports import tables
 from leafwise.reports.blocks import FIGURE_WIDTH_MM, illustrated, shortened
 from leafwise.reports.document import Block, Heading, Paragraph
 from leafwise.reports.subject import Subject
-from leafwise.reports.wording import WHERE, amount, class_sizes, extent, listed, number, sentences, statistic
+from leafwise.reports.wording import amount, class_sizes, extent, listed, number, sentences, statistic
+from leafwise.validation.comparison import WHERE
 
 #: The largest leaves get a section, and the very largest of them figures too.
 _SECTIONS, _ILLUSTRATED = 80, 30

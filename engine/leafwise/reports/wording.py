@@ -12,13 +12,6 @@ from leafwise.data.dataset import Dataset, Endpoint
 from leafwise.data.wording import counted
 from leafwise.tabular import format_cell
 from leafwise.validation.metrics import STATISTICS
-from leafwise.validation.run import Part
-
-WHERE: dict[Part, str] = {
-    "training": "on the training set",
-    "validation": "in validation",
-    "test": "on the test set",
-}
 
 
 def listed(words: Iterable[str], limit: int = 8) -> str:

@@ -12,6 +12,11 @@ from leafwise.arrays import Floats
 from leafwise.validation.metrics import STATISTICS, matthews
 from leafwise.validation.run import Part, Run
 
+WHERE: dict[Part, str] = {
+    "training": "on the training set",
+    "validation": "in validation",
+    "test": "on the test set",
+}
 _RESAMPLES = 2000
 #: Compounds are resampled in at most this many random blocks, which gives the same spread at a fixed cost.
 _BLOCKS = 400
@@ -109,14 +114,13 @@ def _sentences(standings: tuple[Standing, ...], statistic: str, part: Part) -> t
     best, *rest = standings
     if not np.isfinite(best.value):
         return ()
-    figure = f"{STATISTICS[statistic].title} {best.value:.3f}, 95% interval {best.low:.3f} to {best.high:.3f}"
-    where = {"training": "on the training set", "validation": "in validation", "test": "on the test set"}[
-        part
-    ]
+    value, low, high = (f"{each:.3f}".replace("-", "−") for each in (best.value, best.low, best.high))
+    figure, interval = f"{STATISTICS[statistic].title} {value}", f"(95% interval {low} to {high})"
     tied = [other.run.name for other in rest if other.ties_best]
     worse = [other.run.name for other in rest if other.comparable and not other.ties_best]
     apart = [other.run.name for other in rest if not other.comparable]
-    sentences = [f"{best.run.name} scores {'best ' if tied or worse else ''}{where}: {figure}."]
+    result = f"best {WHERE[part]}, with {figure}" if tied or worse else f"{figure} {WHERE[part]}"
+    sentences = [f"{best.run.name} scores {result} {interval}."]
     if tied:
         sentences.append(f"{_listed(tied)} cannot be told apart from it: the difference may be chance.")
     if worse:

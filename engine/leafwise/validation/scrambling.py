@@ -18,7 +18,7 @@ from leafwise.validation.tasks import fit_folds
 from leafwise.validation.training import sample_of
 
 DEFAULT_ROUNDS = 20
-_MAX_ROUNDS = 1000
+MAX_ROUNDS = 1000
 
 
 def with_scrambling(run: Run, rounds: int = DEFAULT_ROUNDS, progress: Progress = SILENT) -> Run:
@@ -27,8 +27,8 @@ def with_scrambling(run: Run, rounds: int = DEFAULT_ROUNDS, progress: Progress =
         raise InputError(
             "A hand-edited tree cannot be grown again on a shuffled endpoint. Choose another run."
         )
-    if not 1 <= rounds <= _MAX_ROUNDS:
-        raise InputError(f"Y-scrambling takes between 1 and {_MAX_ROUNDS} rounds.")
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise InputError(f"Y-scrambling takes between 1 and {MAX_ROUNDS} rounds.")
     sample, rng = sample_of(run.dataset, run.plan), np.random.default_rng(run.seed)
     folds = few_folds(run, sample)
     endpoints = [sample.y, *(rng.permutation(sample.y) for _ in range(rounds))]
