@@ -1,0 +1,1 @@
+"""``leafwise self-test``: the whole job on a small table, compared with known answers."""
