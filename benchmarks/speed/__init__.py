@@ -1,0 +1,1 @@
+"""The time of each job through the window, the command line and the library, beside a plain script."""
