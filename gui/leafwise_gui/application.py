@@ -21,6 +21,9 @@ from leafwise_gui.jobs import WARM_UP, explain_failure
 from leafwise_gui.store import Store
 from leafwise_gui.window import Window
 
+#: So many new modules are taken for a newly loaded library.
+_LIBRARY_MODULES = 20
+
 
 def run_window(path: Path | None = None) -> int:
     application = QApplication(sys.argv[:1])
@@ -69,12 +72,14 @@ class Collector(QTimer):
     def __init__(self, parent: QApplication) -> None:
         super().__init__(parent, interval=250)
         gc.disable()
+        self._modules = 0
         self.timeout.connect(self._collect)
 
     def _collect(self) -> None:
-        if work.warmed.is_set():
-            # The libraries' objects last for good, and walking them would stall each full collection.
-            work.warmed.clear()
+        if len(sys.modules) >= self._modules + _LIBRARY_MODULES:
+            # A library's objects last for good, and walking them would stall each full collection.
+            self._modules = len(sys.modules)
+            gc.collect(0)
             gc.freeze()
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if any(due):

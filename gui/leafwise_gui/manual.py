@@ -1,6 +1,7 @@
 """Offline help: the Markdown pages of ``docs/``, with a list of contents and a search."""
 
-from itertools import product
+import re
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import (
     QImage,
     QKeySequence,
     QShortcut,
+    QTextBlockFormat,
     QTextCursor,
     QTextDocument,
     QTextLength,
@@ -20,53 +22,69 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 from leafwise_gui import theme
 from leafwise_gui.widgets.basics import button, column, row
 
-_FIRST = (
-    "tutorial.md",
-    "window.md",
-    "results.md",
-    "guides",
-    "files.md",
-    "data.md",
-    "figures.md",
-    "reports.md",
-    "methods",
-)
+#: The pages and folders of each part of the contents. Any other page goes into the last part.
+_PARTS = {
+    "Getting started": ("tutorial.md", "window.md", "installing.md"),
+    "Step by step": (
+        "files.md",
+        "data.md",
+        "tree.md",
+        "compare.md",
+        "predict.md",
+        "figures.md",
+        "reports.md",
+    ),
+    "Guides": ("guides",),
+    "Methods": ("methods.md", "methods"),
+    "Reference": ("benchmarks.md", "benchmarks"),
+}
 #: Pages for those who change the program.
-_LEFT_OUT = ("architecture.md", "development.md", "packaging.md")
-_PICTURE_WIDTH = 700
+_LEFT_OUT = ("architecture.md", "development.md", "releasing.md")
+_MARGIN = 22
+_PATH = Qt.ItemDataRole.UserRole
 
 
 def folder() -> Path:
     """Return the pages: a wheel carries them among the resources, and a checkout has them in ``docs/``."""
-    resources = Path(str(theme.RESOURCES))
+    resources = Path(str(theme.RESOURCES)).resolve()
     return resources / "help" if (resources / "help").is_dir() else resources.parents[1] / "docs"
 
 
 def pages() -> dict[Path, str]:
     """Return each page's Markdown, in the order of the contents."""
-    root = folder().resolve()
+    order = [name for names in _PARTS.values() for name in names]
 
     def place(path: Path) -> tuple[int, Path]:
-        top = path.relative_to(root).parts[0]
-        return _FIRST.index(top) if top in _FIRST else len(_FIRST), path
+        return order.index(_top(path)) if _top(path) in order else len(order), path
 
-    paths = sorted((path for path in root.rglob("*.md") if path.name not in _LEFT_OUT), key=place)
+    paths = sorted((path for path in folder().rglob("*.md") if path.name not in _LEFT_OUT), key=place)
     return {path: path.read_text(encoding="utf-8") for path in paths}
+
+
+def _top(path: Path) -> str:
+    return path.relative_to(folder()).parts[0]
+
+
+def _part_of(path: Path) -> str:
+    return next((part for part, names in _PARTS.items() if _top(path) in names), list(_PARTS)[-1])
 
 
 class Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self.document().setDocumentMargin(22)
+        self.document().setDocumentMargin(_MARGIN)
         self.anchorClicked.connect(self._follow)
         self.sourceChanged.connect(self._space_out)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         content = super().loadResource(kind, name)
+        if kind == QTextDocument.ResourceType.MarkdownResource.value and content:
+            # Qt shows a comment as text, or drops what follows it.
+            return re.sub(r"<!--.*?-->", "", bytes(content.data()).decode("utf-8"), flags=re.DOTALL)
         if kind != QTextDocument.ResourceType.ImageResource.value or not content:
             return content
         picture, scale = QImage.fromData(content), self.devicePixelRatioF()
-        width = min(picture.width(), _PICTURE_WIDTH)
+        width = min(picture.width(), self.width() - 3 * _MARGIN)
         picture = picture.scaledToWidth(round(width * scale), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(scale)
         return picture
@@ -94,7 +112,9 @@ class Reader(QTextBrowser):
                     letter for letter in block.text().lower() if letter.isalnum() or letter in " -"
                 )
                 wanted = block if words.replace(" ", "-") == anchor else wanted
-            elif shape.hasProperty(shape.Property.BlockCodeLanguage):
+            elif block.text() and cursor.currentTable() is None and not _is_code(shape):
+                shape.setBottomMargin(4 if block.textList() else 9)
+            elif _is_code(shape):
                 shape.setBackground(QColor(theme.colours().window))
                 shape.setNonBreakableLines(False)
             cursor.setBlockFormat(shape)
@@ -106,6 +126,10 @@ class Reader(QTextBrowser):
             self.verticalScrollBar().setValue(
                 round(document.documentLayout().blockBoundingRect(wanted).top())
             )
+
+
+def _is_code(shape: QTextBlockFormat) -> bool:
+    return shape.hasProperty(shape.Property.BlockCodeLanguage)
 
 
 def _rule(table: QTextTable) -> None:
@@ -134,13 +158,13 @@ class Manual(QDialog):
         self.reader = Reader()
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.contents = QListWidget()
-        self.contents.setWordWrap(True)
+        self.contents.setObjectName("contents")
         self.contents.setAccessibleName("Contents")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for path, text in self._pages.items():
-            headings = (line.lstrip("# ") for line in text.splitlines() if line.startswith("# "))
-            self.contents.addItem(QListWidgetItem(next(headings, path.stem)))
-        self.contents.setFixedWidth(240)
+        self._items: dict[Path, QListWidgetItem] = {}
+        self._parts: list[tuple[QListWidgetItem, list[Path]]] = []
+        self._list_contents()
+        self.contents.setFixedWidth(260)
         back = button("Back", self.reader.backward)
         back.setEnabled(False)
         back.setAutoDefault(False)  # Enter belongs to the search.
@@ -148,33 +172,55 @@ class Manual(QDialog):
         self.resize(self.screen().availableSize().boundedTo(parent.size()) * 0.85)
         self.reader.backwardAvailable.connect(back.setEnabled)
         self.reader.sourceChanged.connect(self._mark)
-        self.contents.currentRowChanged.connect(self._show_row)
+        self.contents.currentItemChanged.connect(self._show_item)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
 
     def open_at(self, name: str) -> None:
-        paths, wanted = list(self._pages), folder().resolve() / name
-        self.contents.setCurrentRow(paths.index(wanted) if wanted in paths else 0)
-        self.show()
+        """Show a page, named as a link from the manual's own folder would name it."""
+        self.show()  # Pictures are fitted to the reader, which has no size before this.
         self.raise_()
         self.activateWindow()
+        self.search.clear()
+        page, _, anchor = name.partition("#")
+        link = QUrl.fromLocalFile(
+            path if (path := folder() / page) in self._pages else next(iter(self._pages))
+        )
+        if anchor:
+            link.setFragment(anchor)
+        self.reader.setSource(link)
 
-    def _show_row(self, place: int) -> None:
-        if place >= 0 and (path := list(self._pages)[place]) != Path(self.reader.source().toLocalFile()):
-            self.reader.setSource(QUrl.fromLocalFile(path))
+    def _list_contents(self) -> None:
+        bold = self.contents.font()
+        bold.setBold(True)
+        for part, paths in groupby(self._pages, _part_of):
+            title = QListWidgetItem(part, self.contents)
+            title.setFlags(Qt.ItemFlag.NoItemFlags)
+            title.setFont(bold)
+            self._parts.append((title, list(paths)))
+            for path in self._parts[-1][1]:
+                heading = re.search(r"^# (.*)", self._pages[path], re.MULTILINE)
+                self._items[path] = QListWidgetItem(heading[1] if heading else path.stem, self.contents)
+                self._items[path].setData(_PATH, QUrl.fromLocalFile(path))
+
+    def _show_item(self, item: QListWidgetItem | None) -> None:
+        if item and (link := item.data(_PATH)) and link.toLocalFile() != self.reader.source().toLocalFile():
+            self.reader.setSource(link)
             self._find_next()
 
     def _mark(self, source: QUrl) -> None:
-        if (path := Path(source.toLocalFile())) in self._pages:
-            self.contents.setCurrentRow(list(self._pages).index(path))
+        if item := self._items.get(Path(source.toLocalFile())):
+            self.contents.setCurrentItem(item)
 
     def _filter(self, words: str) -> None:
-        found = [words.casefold() in text.casefold() for text in self._pages.values()]
-        for place, matches in enumerate(found):
-            self.contents.setRowHidden(place, not matches)
-        if any(found) and not found[self.contents.currentRow()]:
-            self.contents.setCurrentRow(found.index(True))
+        found = [path for path, text in self._pages.items() if words.casefold() in text.casefold()]
+        for path, item in self._items.items():
+            item.setHidden(path not in found)
+        for title, paths in self._parts:
+            title.setHidden(set(paths).isdisjoint(found))
+        if found and Path(self.reader.source().toLocalFile()) not in found:
+            self.contents.setCurrentItem(self._items[found[0]])
         self.reader.moveCursor(QTextCursor.MoveOperation.Start)
         self._find_next()
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from leafwise_gui import preferences
+from leafwise_gui.pages.catalogue import TUTORIAL
 from leafwise_gui.widgets.basics import literal
 
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ class Menus(QObject):
         self._fill_view(bar.addMenu("&View"), steps)
         self.help = bar.addMenu("&Help")
         _add(self.help, "&Manual", window.show_manual, "F1")
+        _add(self.help, "Ten-minute &tutorial", partial(window.show_manual, TUTORIAL))
+        self.help.addSeparator()
+        _add(self.help, "&Self-test…", self._show_self_test)
         _add(self.help, "Show &log file", self._show_log)
         _add(self.help, "&About Leafwise", self._show_about)
         self._store.data_changed.connect(self._refresh)
@@ -86,6 +90,11 @@ class Menus(QObject):
     def _show_log(self) -> None:
         self._store.notified.emit(f"The log is in {preferences.log_path()}")
         QDesktopServices.openUrl(QUrl.fromLocalFile(preferences.log_path()))
+
+    def _show_self_test(self) -> None:
+        from leafwise_gui.self_test.dialog import SelfTest
+
+        SelfTest(self._window).open()
 
     def _show_about(self) -> None:
         from leafwise_gui.about import About

@@ -40,6 +40,7 @@ class Store(QObject):
     run_changed = Signal()
     node_changed = Signal()
     compounds_changed = Signal()
+    threshold_changed = Signal()
     #: `path` or `modified` may have changed.
     file_changed = Signal()
     theme_changed = Signal()
@@ -76,6 +77,8 @@ class Store(QObject):
         #: Rows of ``run.compounds(compounds_part)``.
         self.compounds: tuple[int, ...] = ()
         self.compounds_part: Part = "training"
+        #: The probability from which the selected run calls a compound positive; None for its own decisions.
+        self.threshold: float | None = None
 
     @property
     def runs(self) -> tuple[Run, ...]:
@@ -123,7 +126,7 @@ class Store(QObject):
         self.jobs.cancel_all()
         self.project, self.path, self.source = project, path, source
         self.history, self.problem, self.template, self.options = History(), "", None, None
-        self.run, self.node, self.compounds = None, None, ()
+        self.run, self.node, self.compounds, self.threshold = None, None, (), None
         self.roles = project.dataset.roles if project and project.dataset else {}
         self.revision += 1
         if saved:
@@ -133,7 +136,7 @@ class Store(QObject):
             self.prepare()
         for signal in (self.opened, self.data_changed, self.runs_changed, self.run_changed):
             signal.emit()
-        for signal in (self.node_changed, self.compounds_changed, self.file_changed):
+        for signal in (self.node_changed, self.compounds_changed, self.threshold_changed, self.file_changed):
             signal.emit()
 
     def mark_saved(self, path: Path, revision: int) -> None:
@@ -294,12 +297,18 @@ class Store(QObject):
             self.compounds, self.compounds_part = chosen, part
             self.compounds_changed.emit()
 
+    def set_threshold(self, threshold: float | None) -> None:
+        if threshold != self.threshold:
+            self.threshold = threshold
+            self.threshold_changed.emit()
+
     def _show(self, run: Run | None) -> None:
         before, self.run = self.run, run
         if run is before:
             return
         if run is None or before is None or run.id != before.id:
             self.select_node(None)
+            self.set_threshold(None)
             if (
                 run is None
                 or before is None

@@ -16,7 +16,7 @@ from leafwise_gui.files import Files
 from leafwise_gui.jobs import Job
 from leafwise_gui.menus import Menus
 from leafwise_gui.pages.base import Page
-from leafwise_gui.pages.catalogue import STEPS
+from leafwise_gui.pages.catalogue import STEPS, TUTORIAL
 from leafwise_gui.pages.start import StartPage
 from leafwise_gui.recovery import Recovery
 from leafwise_gui.store import Store
@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self._may_close = False
         self._dress()
 
-        self.start = StartPage(store, self.files, self.recovery)
+        self.start = StartPage(store, self.files, self.recovery, partial(self.show_manual, TUTORIAL))
         self._pages: dict[str, Page] = {"start": self.start}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
@@ -71,6 +71,7 @@ class Window(QMainWindow):
         self._restore_place()
         self._opened()
         self._retitle()
+        self._stack.setFocus()
 
     def page(self, key: str) -> Page:
         if key not in self._pages:
@@ -80,16 +81,21 @@ class Window(QMainWindow):
 
     def show_page(self, key: str) -> None:
         if key == "start" or self.store.project is not None:
-            self._stack.setCurrentWidget(self.page(key))
+            page = self.page(key)
+            if key != self.current and self.focusWidget() not in self.sidebar.buttons.values():
+                # Left alone, the focus would pass to the page's first control, and a key press would work it.
+                self._stack.setFocus()
+            self._stack.setCurrentWidget(page)
             self.current = key
         self.sidebar.mark(self.current)
         self.menus.paste.setEnabled(self.current in ("start", "data"))
 
-    def show_manual(self) -> None:
+    def show_manual(self, name: str = "") -> None:
+        """Show a page of the manual; by default, the one about the present step."""
         from leafwise_gui.manual import Manual
 
         self.manual = self.manual or Manual(self)
-        self.manual.open_at(STEPS[self.current].manual if self.current in STEPS else "tutorial.md")
+        self.manual.open_at(name or (STEPS[self.current].manual if self.current in STEPS else TUTORIAL))
 
     def set_theme(self, choice: str) -> None:
         preferences.settings().setValue("theme", choice)

@@ -7,7 +7,6 @@ so it must not import Qt.
 from __future__ import annotations
 
 import importlib
-import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     from leafwise.validation.run import Run
 
 
-#: Set when `warm_up` has finished.
-warmed = threading.Event()
 _NEEDED_SOON = (
     "leafwise.data.reading",
     "leafwise.project.file",
@@ -45,7 +42,6 @@ def warm_up(pool: WorkerPool | None, progress: Progress) -> None:
         pool.start()
     for module in _NEEDED_SOON:
         importlib.import_module(module)
-    warmed.set()
 
 
 def read(source: Path | str, options: ReadOptions | None, progress: Progress) -> Table:

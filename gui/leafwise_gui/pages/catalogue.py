@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from leafwise_gui.pages.base import Page
 from leafwise_gui.store import Store
 
+#: The page of the manual that F1 opens on Start.
+TUTORIAL = "tutorial.md"
+
 
 @dataclass(frozen=True)
 class Step:
     title: str
     hint: str
-    #: The page of the manual that F1 opens.
+    #: The page of the manual that F1 opens, perhaps with the anchor of a heading.
     manual: str
     build: Callable[[Store], Page]
 
@@ -54,10 +57,10 @@ def _report(store: Store) -> Page:
 
 #: The pages that need a project. The Start page comes before them.
 STEPS = {
-    "data": Step("Data", "Check the table, and choose what to predict", "window.md", _data),
-    "train": Step("Train", "Choose methods and validation", "window.md", _train),
-    "tree": Step("Tree", "Read the tree, its rules and what matters in each leaf", "results.md", _tree),
-    "compare": Step("Compare", "See how well each model predicts", "results.md", _compare),
-    "predict": Step("Predict", "Predict new compounds", "results.md", _predict),
+    "data": Step("Data", "Check the table, and choose what to predict", "window.md#data", _data),
+    "train": Step("Train", "Choose methods and validation", "window.md#train", _train),
+    "tree": Step("Tree", "Read the tree, its rules and what matters in each leaf", "tree.md", _tree),
+    "compare": Step("Compare", "See how well each model predicts", "compare.md", _compare),
+    "predict": Step("Predict", "Predict new compounds", "predict.md", _predict),
     "report": Step("Report", "Save a report, or every figure", "reports.md", _report),
 }

@@ -57,7 +57,9 @@ class Tile(QPushButton):
 
 
 class StartPage(Page):
-    def __init__(self, store: Store, files: Files, recovery: Recovery) -> None:
+    def __init__(
+        self, store: Store, files: Files, recovery: Recovery, show_tutorial: Callable[[], object]
+    ) -> None:
         super().__init__(store)
         self._files, self._recovery = files, recovery
         self._leftover: Path | None = None
@@ -81,7 +83,8 @@ class StartPage(Page):
             spacing=24,
         )
         name = column(label("Leafwise", "hero"), label(_PURPOSE, "muted", wrap=True), spacing=0)
-        top = row(_picture("leafwise", 64), (name, 1), spacing=16)
+        self.tutorial = button("Ten-minute tutorial", show_tutorial, "link")
+        top = row(_picture("leafwise", 64), (name, 1), self.tutorial, spacing=16)
         content = holder(column(top, self._recovery_card, self._drop_zone, lists, spacing=18))
         content.setMaximumWidth(1000)
         centred = holder(column(None, row(None, (content, 100), None), None, margin=20))
@@ -104,7 +107,7 @@ class StartPage(Page):
         return zone
 
     def _example(self, example: Example) -> Tile:
-        lines = [label(example.description, wrap=True), label(example.credit, "muted", wrap=True)]
+        lines = [label(example.description, wrap=True), label(example.credit, "small", wrap=True)]
         return Tile(
             example.title, lines, partial(self._files.open_table, example.path, example=example.setup)
         )

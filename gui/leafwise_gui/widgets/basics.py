@@ -29,7 +29,7 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """``role`` is "", "title", "heading", "muted", "warning", "error" or "note" (a tinted box)."""
+    """``role`` is "", "title", "heading", "muted", "small", "warning", "error" or "note" (a tinted box)."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)

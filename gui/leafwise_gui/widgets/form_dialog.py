@@ -10,7 +10,7 @@ class FormDialog(QDialog):
     """Show it with ``open()``, and act on ``accepted``. It deletes itself when closed."""
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ok = button(verb, self.accept, "primary")

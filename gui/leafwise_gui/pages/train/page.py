@@ -72,11 +72,15 @@ class TrainPage(Page):
         self.follow(self._allow, store.jobs.changed, store.data_changed, self.test_set.changed)
 
     def _start_afresh(self) -> None:
-        """One project's choices, such as plain random folds, must not carry over to the next."""
+        """Validate as this project last did, so that new runs compare with its own and spare its test set.
+
+        Another project's choices, such as plain random folds, must not carry over.
+        """
         self.methods = self._dataset = None
-        self.validation.set_plan(Plan())
-        self.test_set.split_column = ""
-        self._set_common({})
+        last = next((run for run in reversed(self.store.runs) if not run.hand_edited), None)
+        self.validation.set_plan(last.plan if last else Plan())
+        self.test_set.set_split_column(last.plan.split_column if last else "")
+        self._set_common({"seed": last.seed} if last else {})
 
     def _set_common(self, settings: Settings) -> None:
         self.cost.set_value(settings.get("miss_cost", self.cost.parameter.default))

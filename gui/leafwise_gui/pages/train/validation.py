@@ -227,4 +227,6 @@ def _check(dataset: Dataset, split_column: str, table: Table | None, progress: P
         training, test = dataset, build_test_set(dataset, table, progress)
     warnings = [finding.message for finding in test.findings if finding.level == "warning"]
     sizes = f"{counted(len(training), 'compound')} for training, and {len(test):,} for the test."
-    return " ".join([sizes, *warnings[:2]]), "warning" if warnings else "muted"
+    if table is not None and (unused := len(table) - len(test)):
+        warnings.insert(0, f"{counted(unused, 'row')} of the test table cannot be used, or fail a filter.")
+    return " ".join([sizes, *warnings[:3]]), "warning" if warnings else "muted"
