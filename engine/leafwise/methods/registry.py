@@ -16,6 +16,7 @@ from leafwise.methods.c50 import C50
 from leafwise.methods.cart import CART
 from leafwise.methods.da import DA
 from leafwise.methods.dt_rf import DT_RF
+from leafwise.methods.dt_rf_plus import DT_RF_PLUS
 from leafwise.methods.fitting import COMMON_PARAMETERS
 from leafwise.methods.forests import BALANCED_RT, EXTRA_TREES, RANDOM_FOREST
 from leafwise.methods.gbm import GBM
@@ -28,6 +29,7 @@ METHODS: dict[str, Method] = {
     method.key: method
     for method in (
         DT_RF,
+        DT_RF_PLUS,
         CART,
         RANDOM_FOREST,
         EXTRA_TREES,

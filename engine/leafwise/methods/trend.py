@@ -49,7 +49,7 @@ def fit_trend(encoded: Encoded, fitting: Fitting) -> tuple[Trend, Floats]:
         span = np.ptp(y)
         held_out = held_out.clip(y.min() - REACH * span, y.max() + REACH * span)
         best = np.square(held_out - y[:, None]).sum(axis=0).argmin()
-        trend = Trend(terms, centre, _ridge(A, y, penalties[[best]])[:, 0] / scale)
+        trend = Trend(terms, centre, _ridge(A, y, penalties[[best]])[:, 0] / scale * encoded.targets.scale)
     validated = trend.total(encoded.Z)
     validated[rows] = held_out[:, best]
     return trend, validated
@@ -72,7 +72,7 @@ def _terms(Z: Matrix, y: Floats) -> Terms:
 
 
 def _ridge(A: Floats, y: Floats, penalties: Floats) -> Floats:
-    """Return the weights of centred terms for every penalty, shape (terms, penalties), from one eigensystem."""
+    """Return the weights of centred terms for every penalty, shape (terms, penalties)."""
     y = y - y.mean()
     wide = A.shape[1] > len(A)
     values, vectors = np.linalg.eigh(A @ A.T if wide else A.T @ A)

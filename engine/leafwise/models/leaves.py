@@ -62,3 +62,36 @@ class LeafModels(Model):
         for leaf in np.unique(ends).tolist():
             if leaf in self.models:
                 yield leaf, self.models[leaf], np.flatnonzero(ends == leaf)
+
+
+@dataclass(frozen=True, eq=False)
+class SharingLeaves(Model):
+    """A readable tree whose leaves have parts of their models in common, so that one model holds them all."""
+
+    tree: Tree
+    whole: Model
+    #: Over all compounds, and by leaf; both are left out in a validation fold.
+    importance: Importances | None
+    local: Mapping[int, Importances]
+
+    def predict(self, X: Matrix) -> Floats:
+        return self.whole.predict(X)
+
+    def check(self, descriptors: int, outputs: int) -> None:
+        self.tree.check(descriptors, outputs)
+        self.whole.check(descriptors, outputs)
+        require(self.local.keys() <= set(self.tree.leaves), "the leaves and their importances")
+        for importance in filter(None, [self.importance, *self.local.values()]):
+            importance.check(descriptors)
+
+    def readable_tree(self) -> Tree:
+        return self.tree
+
+    def importances(self) -> Importances | None:
+        return self.importance
+
+    def leaf_importances(self) -> Mapping[int, Importances]:
+        return self.local
+
+    def contributions(self, X: Matrix, output: int) -> Contributions | None:
+        return self.whole.contributions(X, output)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafwise.arrays import Floats, Ints, Matrix, dense
+from leafwise.models.base import Contributions, Model
 from leafwise.models.checks import require, within
+from leafwise.models.encoding import Encoder
 
 _BLOCK_CELLS = 200_000
 
@@ -77,3 +79,27 @@ class Trend:
             parts -= self.centre
             parts *= self.weights
             yield parts
+
+
+@dataclass(frozen=True, eq=False)
+class Trended(Model):
+    """A trend, plus a model of what the trend leaves unexplained."""
+
+    encoder: Encoder
+    trend: Trend
+    rest: Model
+
+    def predict(self, X: Matrix) -> Floats:
+        return self.rest.predict(X) + self.trend.total(self.encoder.transform(X))[:, None]
+
+    def check(self, descriptors: int, outputs: int) -> None:
+        require(outputs == 1, "a trend and classes")
+        self.encoder.check(descriptors)
+        self.trend.check(self.encoder.width)
+        self.rest.check(descriptors, outputs)
+
+    def contributions(self, X: Matrix, output: int) -> Contributions | None:
+        if (rest := self.rest.contributions(X, output)) is None:
+            return None
+        own = self.encoder.gather(self.trend.contributions(self.encoder.transform(X)))
+        return Contributions(rest.baseline, rest.values + own)

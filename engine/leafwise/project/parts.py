@@ -14,12 +14,13 @@ from leafwise.models.discriminant import Cloud, Discriminant
 from leafwise.models.encoding import Encoder
 from leafwise.models.forest import Forest, SingleTree
 from leafwise.models.kernel import KernelSum
-from leafwise.models.leaves import LeafModels
+from leafwise.models.leaves import LeafModels, SharingLeaves
 from leafwise.models.linear import Linear
 from leafwise.models.neighbours import NearestNeighbours
 from leafwise.models.packed import PackedTrees
 from leafwise.models.scaling import Scaler
 from leafwise.models.tree import Condition, Tree
+from leafwise.models.trend import Terms, Trend, Trended
 from leafwise.project.state import Project
 from leafwise.validation.calibration import Intervals, Probabilities
 from leafwise.validation.domain import Domain
@@ -65,6 +66,10 @@ PARTS: dict[str, type] = {
     "packed-trees": PackedTrees,
     "forest": Forest,
     "leaf-models": LeafModels,
+    "sharing-leaves": SharingLeaves,
+    "terms": Terms,
+    "trend": Trend,
+    "trended": Trended,
     "cost-sensitive": CostSensitive,
     "single-tree": SingleTree,
     "scaler": Scaler,
