@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,6 +24,8 @@ UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA_START = re.compile(r"\s*(?:[=@]|[+-](?=.*[A-Za-z(+*/|-]))")
 _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+(?:[eE][+-]?\d+)?")
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
+#: A column's greatest width in characters. Longer text wraps in a sheet that is short enough to be read.
+_WIDEST, _FEW_ROWS = 70, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +68,10 @@ def save_grids(grids: Sequence[Grid], path: str | Path) -> None:
             _write_workbook(grids, draft)
             return
         (grid,) = grids
-        text = io.StringIO()
-        csv.writer(text).writerows(_text_rows(grid))
-        content = text.getvalue()
-        # Excel reads UTF-8 only behind a byte-order mark.
-        draft.write_bytes(content.encode("ascii" if content.isascii() else "utf-8-sig", "replace"))
+        try:
+            _write_csv(grid, draft, "ascii", "strict")
+        except UnicodeEncodeError:  # Excel reads UTF-8 only behind a byte-order mark.
+            _write_csv(grid, draft, "utf-8-sig", "replace")
 
 
 def check_table_name(path: str | Path) -> str:
@@ -88,7 +90,7 @@ def _plain(cell: Any) -> Cell:
 
 
 def _text_rows(grid: Grid) -> Iterator[list[Cell]]:
-    for row in (grid.headers, *grid.rows):
+    for row in chain([grid.headers], grid.rows):
         yield [_inert(cell) if isinstance(cell, str) else _plain(cell) for cell in row]
 
 
@@ -97,19 +99,26 @@ def _inert(text: str) -> str:
     return f"'{text}" if _FORMULA_START.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
+def _write_csv(grid: Grid, path: Path, encoding: str, errors: str) -> None:
+    with path.open("w", encoding=encoding, errors=errors, newline="") as file:
+        csv.writer(file).writerows(_text_rows(grid))
+
+
 def _write_workbook(grids: Sequence[Grid], path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
+    from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
-    def written(sheet: Any, cell: Cell, font: Any = None) -> Any:
+    def written(sheet: Any, cell: Cell, font: Any = None, wrap: bool = False) -> Any:
         if not isinstance(cell, str):
             return _plain(cell)
         text = WriteOnlyCell(sheet, UNWRITABLE.sub(" ", cell))
         text.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
         if font:
             text.font = font
+        if wrap and len(cell) > _WIDEST:
+            text.alignment = Alignment(wrap_text=True)
         return text if cell else None
 
     for grid in grids:
@@ -123,8 +132,8 @@ def _write_workbook(grids: Sequence[Grid], path: Path) -> None:
         sheet.freeze_panes = "A2"
         for number, cells in enumerate(zip(grid.headers, *grid.rows[:50], strict=False), 1):
             longest = max(len(format_cell(cell)) for cell in cells)
-            sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 10), 70)
+            sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 10), _WIDEST)
         sheet.append([written(sheet, header, Font(bold=True)) for header in grid.headers])
         for row in grid.rows:
-            sheet.append([written(sheet, cell) for cell in row])
+            sheet.append([written(sheet, cell, wrap=len(grid.rows) <= _FEW_ROWS) for cell in row])
     book.save(path)

@@ -98,8 +98,8 @@ def test_classes_are_scored_for_the_named_positive_class(run):
 
 def test_data_options_and_settings_reach_the_run(run):
     run(
-        "train train.csv --target logS --out a.leafwise --filter logS>-4 --exclude 2 --cut -1 --validation none "
-        "--method dt-rf --method cart --set dt-rf.min_leaf=9 --set min_leaf=4 "
+        "train train.csv --target logS --out a.leafwise --filter logS>-4 --exclude 2 --cut -1 "
+        "--validation none --method dt-rf --method cart --set dt-rf.min_leaf=9 --set min_leaf=4 "
         "--set trees=3"
     )
     forest, cart = load_project("a.leafwise").runs

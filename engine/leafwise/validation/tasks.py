@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from leafwise.arrays import Floats, Ints, Matrix
 from leafwise.methods.base import Fit, Fitting, Sample, Settings
@@ -20,6 +23,8 @@ from leafwise.validation.run import Predictions, TopSplit
 
 #: The endpoint and descriptors of a test set.
 Known = tuple[Floats, Matrix]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,18 @@ class Surroundings:
     test_distance: Floats | None
 
 
+def _one_blas_thread(task: Callable[P, T]) -> Callable[P, T]:
+    """Threads change the order of BLAS's sums, and so the last digits. Workers have one, so all have."""
+
+    @wraps(task)
+    def limited(*arguments: P.args, **named: P.kwargs) -> T:
+        with threadpool_limits(1):
+            return task(*arguments, **named)
+
+    return limited
+
+
+@_one_blas_thread
 def fit_finally(
     family: Mapping[str, Settings],
     sample: Sample,
@@ -69,6 +86,7 @@ def score_fit(fit: Fit, sample: Sample, test: Known | None) -> FinalFit:
     return FinalFit(fit, predicted(sample.y, sample.X), predicted(*test) if test else None)
 
 
+@_one_blas_thread
 def fit_folds(
     family: Mapping[str, Settings], sample: Sample, folds: Sequence[tuple[int, Ints]], seed: int, threads: int
 ) -> dict[str, list[FoldResult]]:
@@ -91,7 +109,7 @@ def fit_folds(
 
 def survey(sample: Sample, compounds: Ints, test: Known | None) -> Surroundings:
     """Measure the domain. ``compounds`` numbers identical compounds alike, whatever the folds do."""
-    domain, neighbours = fit_domain(sample.X, sample.levels, compounds, worker_progress())
+    domain, neighbours = fit_domain(sample.X, sample.levels, compounds, worker_progress(), sample.targets)
     return Surroundings(domain, neighbours, domain.search(sample.X, test[1]).distance if test else None)
 
 
