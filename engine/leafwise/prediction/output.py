@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from leafwise.data.cells import texts_of
 from leafwise.data.reading import clean_grid
 from leafwise.prediction.predict import Predicted
 from leafwise.prediction.verdict import name_column
 from leafwise.tabular import Cell, Grid
+from leafwise.validation.run import Run
 
 
 def result_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
@@ -68,3 +70,16 @@ def result_table(predicted: Predicted) -> Grid:
             headers[index] = name
     rows = [(*cells, *added) for cells, *added in zip(given.rows, *results.values(), strict=True)]
     return Grid("Predictions", [*headers, *results], rows)
+
+
+def template_grid(run: Run) -> Grid:
+    """Return a table with no rows, and the columns that the run needs."""
+    needs = run.dataset.recipe.needs
+    return Grid("New compounds", list(dict.fromkeys(["Name", *needs])), [])
+
+
+def example_entries(run: Run) -> dict[str, str]:
+    """Return what to type, in each column that the run needs, for a middling training compound."""
+    dataset = run.dataset
+    row = dataset.rows[np.argsort(dataset.y, kind="stable")[len(dataset) // 2]]
+    return {name: texts_of(dataset.table[name])[row] for name in dataset.recipe.needs}

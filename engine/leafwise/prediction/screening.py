@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,6 +26,39 @@ _MAX_ATOMS = 1000
 _PATIENCE = 2000
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What compositions to draw. See `generate_compositions`."""
+
+    elements: Sequence[str] | None = None
+    required: Sequence[str] = ()
+    kinds: tuple[int, int] = (4, 6)
+    atoms: tuple[int, int] = (6, 10)
+    count: int = 10_000
+
+    def choices(self, known: Collection[str]) -> tuple[list[str], list[str], int, int]:
+        """Return the required elements, the others, and the fewest and most that one formula can have."""
+        required = list(dict.fromkeys(self.required))
+        allowed = dict.fromkeys(known if self.elements is None else self.elements)
+        free = [each for each in allowed if each not in required]
+        most = min(self.kinds[1], len(required) + len(free), self.atoms[1])
+        return required, free, max(self.kinds[0], len(required), 1), most
+
+    def fault(self, known: Collection[str]) -> str:
+        """Return why nothing can be drawn for a model that knows these elements, or ""."""
+        required, free, fewest, most = self.choices(known)
+        if unknown := [element for element in (*required, *free) if element not in known]:
+            return f"No training compound holds {', '.join(unknown)}. Choose other elements."
+        if fewest > most or self.atoms[0] > self.atoms[1]:
+            return (
+                f"No formula has {self.kinds[0]} to {self.kinds[1]} of the chosen elements and "
+                f"{self.atoms[0]} to {self.atoms[1]} atoms. Choose more elements, or widen the limits."
+            )
+        if not 1 <= self.count <= MAX_CANDIDATES or self.atoms[1] > _MAX_ATOMS:
+            return f"Ask for 1 to {MAX_CANDIDATES:,} compositions, of at most {_MAX_ATOMS:,} atoms."
+        return ""
+
+
 def training_elements(run: Run) -> dict[str, int]:
     """Return how many training compounds hold each element, commonest first; {} without formulas."""
     counts: Counter[str] = Counter()
@@ -40,9 +74,9 @@ def generate_compositions(
     elements: Sequence[str] | None = None,
     *,
     required: Sequence[str] = (),
-    kinds: tuple[int, int] = (4, 6),
-    atoms: tuple[int, int] = (6, 10),
-    count: int = 10_000,
+    kinds: tuple[int, int] = Limits.kinds,
+    atoms: tuple[int, int] = Limits.atoms,
+    count: int = Limits.count,
     seed: int = 0,
     progress: Progress = SILENT,
 ) -> Table:
@@ -54,19 +88,10 @@ def generate_compositions(
     known = training_elements(run)
     if not known:
         raise InputError("Compositions need a model trained on formulas alone. Open a library file instead.")
-    required = list(dict.fromkeys(required))
-    free = [each for each in dict.fromkeys(known if elements is None else elements) if each not in required]
-    if unknown := [element for element in (*required, *free) if element not in known]:
-        raise InputError(f"No training compound holds {', '.join(unknown)}. Choose other elements.")
-    fewest, most = max(kinds[0], len(required), 1), min(kinds[1], len(required) + len(free), atoms[1])
-    if fewest > most or atoms[0] > atoms[1]:
-        raise InputError(
-            f"No formula has {kinds[0]} to {kinds[1]} of the chosen elements and {atoms[0]} to {atoms[1]} "
-            "atoms. Choose more elements, or widen the limits."
-        )
-    if not 1 <= count <= MAX_CANDIDATES or atoms[1] > _MAX_ATOMS:
-        raise InputError(f"Ask for 1 to {MAX_CANDIDATES:,} compositions, of at most {_MAX_ATOMS:,} atoms.")
-
+    limits = Limits(elements, required, kinds, atoms, count)
+    if fault := limits.fault(known):
+        raise InputError(fault)
+    required, free, fewest, most = limits.choices(known)
     rng = np.random.default_rng(seed)
     formulas: dict[str, str] = {}
     repeats = 0

@@ -1,26 +1,79 @@
-"""The Predict page."""
+"""The Predict page's frame: the model and its threshold above, and a tab for each way of asking."""
 
-from PySide6.QtWidgets import QLineEdit
+from functools import partial
+from pathlib import Path
 
-from leafwise.prediction.predict import predict_text
-from leafwise.tabular import format_cell
+from PySide6.QtWidgets import QStackedLayout, QTabBar
+
 from leafwise_gui.pages.base import Page
+from leafwise_gui.pages.predict.file_tab import FileTab
+from leafwise_gui.pages.predict.screening_tab import ScreeningTab
+from leafwise_gui.pages.predict.threshold import Threshold
+from leafwise_gui.pages.predict.typed_tab import TypedTab
 from leafwise_gui.store import Store
-from leafwise_gui.widgets.basics import column, label
+from leafwise_gui.widgets.basics import Choice, EmptyState, column, holder, label, row
 
 
 class PredictPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.entry, self.answer = QLineEdit(), label(wrap=True)
-        self.entry.returnPressed.connect(self._predict)
-        self.setLayout(column(label("Predict", "title"), self.entry, self.answer, None, margin=14))
+        self.run = Choice("Model", chosen=store.select_run)
+        self.run.setMinimumContentsLength(20)
+        self.threshold = Threshold(store)
+        self.typed, self.file, self.screening = TypedTab(store), FileTab(store), ScreeningTab(store)
+        self.tabs, self._bodies = QTabBar(expanding=False), QStackedLayout()
+        for title, tab in (
+            ("One compound", self.typed),
+            ("A file", self.file),
+            ("Screening", self.screening),
+        ):
+            self.tabs.addTab(title)
+            self._bodies.addWidget(tab)
+        self.waiting = EmptyState(
+            "This model is still being validated", "It can predict as soon as that has finished."
+        )
+        self._bodies.addWidget(self.waiting)
+        heading = row(
+            label("Predict", "title"),
+            self.tabs,
+            None,
+            self.threshold,
+            label("Model", "muted"),
+            self.run,
+            spacing=12,
+        )
+        self._form = holder(column(heading, (self._bodies, 1), margin=12))
+        self.empty = EmptyState(
+            "There is no model to predict with yet",
+            "Train one. You can then type a structure here, or open a file of new compounds.",
+            "Go to Train",
+            partial(store.page_wanted.emit, "train"),
+        )
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._form)
+        self.typed.file_wanted.connect(self._choose_file)
+        self.typed.cells_pasted.connect(self.open_file)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.follow(self._refresh, store.run_changed, store.runs_changed)
 
-    def _predict(self) -> None:
-        text = self.entry.text()
-        if run := self.store.run:
-            self.store.jobs.run(
-                lambda _: predict_text(run, text),
-                lambda it: self.answer.setText(it.problem[0] or format_cell(it.value[0])),
-                owner=self,
-            )
+    def open_file(self, source: Path | str) -> None:
+        """Predict a file that was dropped on the window, or pasted cells."""
+        self.tabs.setCurrentIndex(max(self.tabs.currentIndex(), 1))
+        (self.file if self.tabs.currentIndex() == 1 else self.screening).batch.open(source)
+
+    def _choose_file(self) -> None:
+        self.tabs.setCurrentIndex(1)
+        self.file.choose()
+
+    def _refresh(self, _: object = None) -> None:
+        project, run = self.store.project, self.store.run
+        self._stack.setCurrentWidget(self._form if run else self.empty)
+        if project is None or run is None:
+            return
+        self.run.offer(
+            (each.id, each.name + " (outdated)" * project.is_outdated(each)) for each in project.runs
+        )
+        self.run.show_value(run.id)
+        self.threshold.setVisible(bool(run.dataset.endpoint.classes))
+        self._bodies.setCurrentIndex(self.tabs.count() if run.trust is None else self.tabs.currentIndex())
