@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from leafwise.arrays import Floats, column, dense
+from leafwise.explain.nodes import NodeSummary
 from leafwise.models.tree import Tree
 from leafwise.validation.run import Run
 
@@ -44,6 +45,16 @@ class Dependence:
         if abs(steps.sum()) < 0.6 * travelled:
             return "rises and falls"
         return "rises" if steps.sum() > 0 else "falls"
+
+    def sentence(self, node: NodeSummary) -> str:
+        """Return "In leaf 3, predicted logS falls with MolLogP"."""
+        name, endpoint = node.run.dataset.descriptors[self.descriptor].name, node.run.dataset.endpoint
+        if len(self.values) < 2:
+            return f"{name} does not vary in {node.title.lower()}"
+        what = f"predicted {endpoint.name}"
+        if endpoint.classes:
+            what = f"the probability of {endpoint.classes[endpoint.positive]}"
+        return f"In {node.title.lower()}, {what} {self.direction} with {name}"
 
 
 def partial_dependence(

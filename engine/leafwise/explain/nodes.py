@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -71,6 +71,11 @@ class NodeSummary:
     def rule(self) -> tuple[str, ...]:
         """One phrase for each descriptor on the path; empty at the root."""
         return tuple(describe_rule(rule_of(self.tree, self.node), self.run.dataset.descriptors))
+
+    @property
+    def tested(self) -> tuple[int, ...]:
+        """The descriptor of each phrase of `rule`."""
+        return tuple(clause.descriptor for clause in rule_of(self.tree, self.node))
 
     @property
     def rule_text(self) -> str:
@@ -143,11 +148,14 @@ class NodeSummary:
 
 def summarise_nodes(run: Run, tree: Tree | None = None) -> tuple[NodeSummary, ...]:
     """Return a summary for each node of ``tree``: by default the run's readable tree, if it has one."""
-    own = run.model.readable_tree()
-    tree = own if tree is None else tree
-    if tree is None:
-        return ()
-    overall = run.model.importances()
+    tree = run.model.readable_tree() if tree is None else tree
+    return () if tree is None else _summaries(run, tree)
+
+
+@lru_cache(maxsize=3)
+def _summaries(run: Run, tree: Tree) -> tuple[NodeSummary, ...]:
+    """Remembered, since each figure of each leaf asks, and sorting the compounds is the slow part."""
+    own, overall = run.model.readable_tree(), run.model.importances()
     local: dict[int, Importances | None] = {0: overall}
     held_out: dict[int, Importances] = {}
     if own is not None and tree.conditions == own.conditions:

@@ -18,11 +18,19 @@ from leafwise.models.base import Model
 from leafwise.models.tree import Condition, Tree
 from leafwise.parallel import run_apart, worker_progress
 from leafwise.progress import SILENT, Progress
+from leafwise.tabular import Cell, Grid
 from leafwise.validation.permutation import as_scores
 from leafwise.validation.run import Run
 from leafwise.validation.training import sample_of, with_model
 
 Edges = tuple[Condition, Condition]
+#: The headers of `candidates_grid`, and what they mean.
+CANDIDATE_TIPS = {
+    "Split": "The condition of the first branch",
+    "Gain, %": "The share of the leaf's variance, or Gini impurity, that the split removes",
+    "Yes": "How many compounds meet the condition",
+    "No": "How many compounds do not",
+}
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,11 @@ def split_candidates(run: Run, node: int, count: int = 30) -> list[Candidate]:
         return describe_condition(edge or candidate.edges[0], run.dataset.descriptors)
 
     return [replace(candidate, text=worded(candidate)) for candidate in best]
+
+
+def candidates_grid(candidates: Sequence[Candidate]) -> Grid:
+    rows: list[list[Cell]] = [[each.text, 100 * each.gain, *each.sizes] for each in candidates]
+    return Grid("Candidate splits", list(CANDIDATE_TIPS), rows)
 
 
 def prune(run: Run, node: int, progress: Progress = SILENT) -> Run:

@@ -7,6 +7,7 @@ from leafwise.explain.nodes import summarise_leaves
 from leafwise.figures import accuracy, importance, trust
 from leafwise.figures.distributions import endpoint_figure
 from leafwise.figures.marks import Figure
+from leafwise.figures.nodes import node_accuracy_figure, stability_figure
 from leafwise.figures.tree import tree_figures
 from leafwise.project.state import Project
 from leafwise.validation.comparison import compare
@@ -27,6 +28,7 @@ def figures_of(run: Run) -> Iterator[Figure]:
         importance.blend_figure(run),
         importance.leaves_figure(run),
         importance.heat_map_figure(run),
+        stability_figure(run),
         trust.domain_figure(run),
         trust.williams_figure(run),
         trust.scrambling_figure(run),
@@ -36,9 +38,7 @@ def figures_of(run: Run) -> Iterator[Figure]:
             figures += [
                 importance.importance_figure(run, leaf.node),
                 importance.held_out_figure(run, leaf.node),
-                accuracy.performance_figure(
-                    run, "validation", leaf.rows, f"Accuracy in {leaf.title.lower()}"
-                ),
+                node_accuracy_figure(leaf),
             ]
     yield from filter(None, figures)
 

@@ -180,11 +180,12 @@ def held_out_figure(run: Run, node: int | None = None, top: int = 10) -> Figure 
         ),
         importances.values[shown],
         None if importances.spread is None else importances.spread[shown],
+        None if leaf is None else held_out.overall.values[shown].clip(0),
         shares=False,
     )
     x = Axis("Fall in held-out R² when shuffled", 0, bars.longest * 1.25)
     title = f"Held-out importances in {leaf.title.lower()}" if leaf else "Held-out importances"
-    columns = (x.label, bars.values), ("Standard error", bars.spread)
+    columns = (x.label, bars.values), ("Standard error", bars.spread), ("All compounds", bars.beside)
     return Figure(
         title,
         (bars.panel(x),),
@@ -193,6 +194,7 @@ def held_out_figure(run: Run, node: int | None = None, top: int = 10) -> Figure 
         numbers(
             title, ("Descriptors", list(map(", ".join, members))), *(c for c in columns if c[1] is not None)
         ),
+        _legend([bars]),
     )
 
 

@@ -37,16 +37,12 @@ def tree_figures(
     return replace(first, numbers=rules_grid(run, tree)), *rest
 
 
-def tree_title(chart: TreeChart) -> str:
-    return f"The tree of {chart.run.name}"
-
-
 def shown_tree(chart: TreeChart, arrangement: Arrangement, path: Sequence[int] = ()) -> Figure:
     """Return a tree as one figure, as the window shows it, unless that would outgrow a poster."""
     if arrangement.width > _POSTER:
         arrangement = chart.fitting(_POSTER, _POSTER, within=arrangement.opened)
     drawings = (_drawn(chart, arrangement, {}, path),)
-    return Figure(tree_title(chart), (), _caption(chart), None, chart.cards.legend, TWO_COLUMNS_MM, drawings)
+    return Figure(chart.name, (), _caption(chart), None, chart.cards.legend, TWO_COLUMNS_MM, drawings)
 
 
 def tree_pages(
@@ -66,7 +62,7 @@ def tree_pages(
     figures = []
     for sheet in sheets:
         first, last = (numbers.get(_root(part), 0) for part in (sheet[0], sheet[-1]))
-        title, caption = tree_title(chart), _caption(chart)
+        title, caption = chart.name, _caption(chart)
         if figures:
             which = f"subtree {first}" if first == last else f"subtrees {first} to {last}"
             title, caption = f"{title}, {which if first else 'further branches'}", "The tree, continued."

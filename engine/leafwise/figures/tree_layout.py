@@ -37,7 +37,8 @@ class Arrangement:
 class TreeChart:
     """One tree with its compounds, ready to be arranged with any of its splits opened."""
 
-    def __init__(self, run: Run, tree: Tree) -> None:
+    def __init__(self, run: Run, tree: Tree, name: str = "") -> None:
+        self.name = name or f"The tree of {run.name}"
         self.nodes = summarise_nodes(run, tree)
         self.run, self.tree = run, tree
         self.cards = Cards(self.nodes)
@@ -191,6 +192,15 @@ class TreeChart:
             node: self.nodes[node].test_rows if part == "test" else self.nodes[node].rows for node in nodes
         }
         return {node: int(chosen.take(each, mode="clip").sum()) for node, each in members.items()}
+
+    def path_of(self, row: int, part: str) -> list[int]:
+        """Return the nodes that one compound passes, from the root to its leaf."""
+        path: list[int] = []
+        below: Sequence[int] = [0]
+        while found := [node for node, count in self.passing(np.array([row]), part, below).items() if count]:
+            path.append(found[0])
+            below = self.tree.children[found[0]]
+        return path
 
     def _thickness(self, node: int) -> float:
         return max(_THICKEST * len(self.nodes[node].rows) / len(self.nodes[0].rows), 0.8)

@@ -63,8 +63,8 @@ class Canvas(pg.GraphicsView):
         self.setBackground(colour(current_theme(), "paper"))
         self._replace(self._layers, marks, depth=0)
 
-    def highlight(self, rows: Ints, part: str, descriptor: int | None) -> None:
-        """Mark the points and boxes of some compounds, and the bar of a descriptor."""
+    def highlight(self, rows: Ints, part: str, descriptor: int | None, node: int | None = None) -> None:
+        """Mark the points and boxes of some compounds, the bar of a descriptor, and the chart of a node."""
         self.highlights = []
         chosen = np.zeros(rows.max(initial=-1) + 2, dtype=bool)
         chosen[rows] = True
@@ -82,6 +82,10 @@ class Canvas(pg.GraphicsView):
                 if whole or (descriptor is not None and target.descriptor == descriptor):
                     area = (mark.x0, mark.y0, mark.x1, mark.y1)
                     self.highlights.append(Box(*area, "orange", "orange" if whole else None, 2, opacity=0.15))
+        boxes = (mark for mark in self.marks if isinstance(mark, Box) and node is not None)
+        if corners := [(b.x0, b.y0, b.x1, b.y1) for b in boxes if b.target and b.target.node == node]:
+            (x0, y0), (x1, y1) = np.min(corners, axis=0)[:2], np.max(corners, axis=0)[2:]
+            self.highlights.append(Box(x0 - 2, y0 - 1, x1 + 2, y1 + 2, None, "accent", 2, 4))
         self._replace(self._overlays, self.highlights, depth=1)
 
     def _replace(self, items: list[QGraphicsItem], marks: Sequence[Mark], depth: int) -> None:

@@ -35,6 +35,7 @@ class FigureView(QWidget):
         self.figure: Figure | None = None
         self._selection: tuple[Ints, str] = (np.zeros(0, dtype=int), "training")
         self._descriptor: int | None = None
+        self._node: int | None = None
         self._fits_height = False
         self._drawn_for: tuple[object, ...] = ()
 
@@ -70,11 +71,16 @@ class FigureView(QWidget):
     def set_selection(self, rows: Ints | None, part: str = "training") -> None:
         """Mark the compounds of the linked selection."""
         self._selection = (np.asarray(() if rows is None else rows, dtype=int), part)
-        self.canvas.highlight(*self._selection, self._descriptor)
+        self.canvas.highlight(*self._selection, self._descriptor, self._node)
 
     def set_descriptor(self, descriptor: int | None) -> None:
         self._descriptor = descriptor
-        self.canvas.highlight(*self._selection, descriptor)
+        self.canvas.highlight(*self._selection, self._descriptor, self._node)
+
+    def set_node(self, node: int | None) -> None:
+        """Frame all that belongs to a node."""
+        self._node = node
+        self.canvas.highlight(*self._selection, self._descriptor, self._node)
 
     def fit_height(self, fits: bool = True) -> None:
         """Make the view as tall as its figure, for use in something that scrolls."""
@@ -111,7 +117,7 @@ class FigureView(QWidget):
         self.canvas.setMinimumHeight(int(page.height * scale))
         left = (width - page.width * scale) / 2
         self.canvas.show_marks(Transform(left, 0, scale, scale, scale)(page.marks))
-        self.canvas.highlight(*self._selection, self._descriptor)
+        self.canvas.highlight(*self._selection, self._descriptor, self._node)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from leafwise.arrays import Ints
 from leafwise.figures.layout import lay_out
 from leafwise.figures.marks import TWO_COLUMNS_MM, Figure
-from leafwise.figures.tree import shown_tree, tree_pages, tree_title
+from leafwise.figures.tree import shown_tree, tree_pages
 from leafwise.figures.tree_layout import Arrangement, TreeChart
 from leafwise.models.tree import Tree
 from leafwise.validation.run import Run
@@ -58,6 +58,8 @@ class TreeView(QWidget):
     node_selected = Signal(int)
     #: A node, and the place on the screen for its menu.
     menu_requested = Signal(int, QPoint)
+    #: `chart` has changed, which for a large tree is some time after `set_tree`.
+    chart_changed = Signal()
 
     def __init__(self, jobs: Jobs | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -98,6 +100,10 @@ class TreeView(QWidget):
         self._show_chart(None)
 
     @property
+    def chart(self) -> TreeChart | None:
+        return self.canvas.chart
+
+    @property
     def node(self) -> int | None:
         return self.canvas.selected
 
@@ -105,7 +111,7 @@ class TreeView(QWidget):
     def visible_nodes(self) -> list[int]:
         return sorted(self.canvas.arrangement.frames)
 
-    def set_tree(self, run: Run | None, tree: Tree | None = None) -> None:
+    def set_tree(self, run: Run | None, tree: Tree | None = None, name: str = "") -> None:
         """Show a tree of ``run``, by default its readable one. The same tree keeps its view."""
         if run is not None and tree is None:
             tree = run.model.readable_tree()
@@ -124,10 +130,10 @@ class TreeView(QWidget):
         if run is None or tree is None:
             return
         if len(tree) * len(run.dataset) <= _QUICK:
-            self._show_chart(TreeChart(run, tree))
+            self._show_chart(TreeChart(run, tree, name))
         else:
             self._jobs.run(
-                lambda _: TreeChart(run, tree), self._show_chart, key=(id(self), "chart"), owner=self
+                lambda _: TreeChart(run, tree, name), self._show_chart, key=(id(self), "chart"), owner=self
             )
 
     def set_node(self, node: int | None) -> None:
@@ -227,6 +233,7 @@ class TreeView(QWidget):
             self.depth_choice.show_value(_TO_FIT)
             self._arrange()
         self._offer_export()
+        self.chart_changed.emit()
 
     def _depth_chosen(self, choice: int | str) -> None:
         if choice == _BY_HAND:
@@ -268,7 +275,7 @@ class TreeView(QWidget):
         sources = {"The whole tree": partial(pages, None)}
         if any(chart.tree.children[node] for node in shown.frames.keys() - shown.opened):
             sources = {"The branches that are open": partial(pages, shown.opened), **sources}
-        sample = Figure(tree_title(chart), width_mm=TWO_COLUMNS_MM)
+        sample = Figure(chart.name, width_mm=TWO_COLUMNS_MM)
         self._buttons.offer(sources, sample, copied=lambda *_: [shown_tree(chart, shown, path)])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

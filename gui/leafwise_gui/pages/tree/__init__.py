@@ -1,0 +1,5 @@
+"""The Tree page."""
+
+from leafwise_gui.pages.tree.page import TreePage
+
+__all__ = ["TreePage"]
