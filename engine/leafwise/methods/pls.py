@@ -36,7 +36,9 @@ def fit_pls(sample: Sample, scaler: Scaler, components: int | None, fitting: Fit
     best = most - 1 if components else int(np.argmin([error(sample, it) for it in held_out]))
     coefficients, intercept = (array[best] for array in _path(Z, targets, best + 1))
     factor = sharpness(sample, held_out[best])
-    model = Linear(scaler, factor * coefficients, factor * intercept + absent_classes(sample))
+    model = Linear(
+        scaler, factor * coefficients, factor * intercept + absent_classes(sample), mean=Z.mean(axis=0)
+    )
     if fitting.only_for is None:
         model = replace(model, importance=sway(model, sample, _EXPLAINED, fitting))
     return Fit(model, {"Components": best + 1})

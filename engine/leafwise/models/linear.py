@@ -15,13 +15,16 @@ from leafwise.models.scores import by_blocks, linked, linked_contributions, weig
 
 @dataclass(frozen=True, eq=False)
 class Linear(Model):
-    """The sums are values, or the log-odds of classes. Contributions count from the median compound."""
+    """The sums are values, or the log-odds of classes."""
 
     scaler: Scaler
     #: Shape (columns, outputs).
     coefficients: Floats
     intercept: Floats
     importance: Importances | None = None
+    #: The scaled training compounds' mean, from which contributions count. None is the scaler's own origin,
+    #: which has no category at all, and so would credit every compound with merely having one.
+    mean: Floats | None = None
 
     def predict(self, X: Matrix) -> Floats:
         def sums(block: Matrix) -> Floats:
@@ -34,6 +37,8 @@ class Linear(Model):
         require(self.coefficients.shape == (self.scaler.width, outputs), "coefficients and columns")
         require(self.intercept.shape == (outputs,), "intercepts and classes")
         require(np.isfinite(self.coefficients).all() and np.isfinite(self.intercept).all(), "coefficients")
+        if self.mean is not None:
+            require(self.mean.shape == (self.scaler.width,) and np.isfinite(self.mean).all(), "means")
         if self.importance:
             self.importance.check(descriptors)
 
@@ -41,5 +46,7 @@ class Linear(Model):
         return self.importance
 
     def contributions(self, X: Matrix, output: int) -> Contributions:
-        credits = self.scaler.gather(self.scaler.transform(X) * self.coefficients.T[:, None])
-        return linked_contributions(np.tile(self.intercept, (X.shape[0], 1)), credits, output)
+        mean = np.zeros(self.scaler.width) if self.mean is None else self.mean
+        credits = self.scaler.gather((self.scaler.transform(X) - mean) * self.coefficients.T[:, None])
+        first = np.tile(self.intercept + mean @ self.coefficients, (X.shape[0], 1))
+        return linked_contributions(first, credits, output)
