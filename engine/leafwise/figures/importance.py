@@ -25,7 +25,7 @@ from leafwise.validation.permutation import group_label
 from leafwise.validation.run import Run
 
 #: Figures of all leaves show the largest ones, up to this many. About 15 bar charts fit on a page.
-MOST_LEAVES = 40
+MOST_LEAVES = 60
 _LOCAL = Key("This leaf", "blue")
 _GLOBAL = Key("All compounds", BESIDE)
 
@@ -75,7 +75,7 @@ def leaves_figure(run: Run, top: int = 5, most: int = MOST_LEAVES) -> Figure | N
     return Figure(
         "Importances in each leaf",
         tuple(
-            chart.panel(x, f"{leaf.title} (n = {len(leaf.rows):,})", _leaf_target(leaf))
+            replace(chart.panel(x, leaf.title, _leaf_target(leaf)), notes=(f"n = {len(leaf.rows):,}",))
             for leaf, chart in zip(leaves, charts, strict=True)
         ),
         f"The top descriptors in each leaf's own model, above their shares over all compounds.{note}",

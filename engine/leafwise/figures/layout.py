@@ -140,8 +140,10 @@ class _Grid:
 def _best_grid(panels: Sequence[Panel], room: float, height: float | None) -> Drawing:
     """Take the most columns that leave plots wide enough or, within a height, the largest square plots."""
     counts = sorted({math.ceil(len(panels) / rows) for rows in range(1, len(panels) + 1)})
-    grids = [_Grid(panels, columns, room, height) for columns in counts if columns <= room / _NARROWEST_PLOT]
-    grids = grids[:1] + [grid for grid in grids[1:] if grid.width >= _NARROWEST_PLOT]
+    # Bars with no scale can be short, but need room for their names.
+    narrowest, least = (54, 145) if panels[0].x.ticks == "none" else (_NARROWEST_PLOT, _NARROWEST_PLOT)
+    grids = [_Grid(panels, columns, room, height) for columns in counts if columns <= max(room / least, 1)]
+    grids = grids[:1] + [grid for grid in grids[1:] if grid.width >= narrowest]
     if (
         height is not None
         and panels[0].rigid

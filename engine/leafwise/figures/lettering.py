@@ -49,7 +49,7 @@ def wrap(text: str, width: float, size: float = FONT_SIZE, lines: int = 2, bold:
     room = width / (size * (1.09 if bold else 1.0)) + 1e-6
     done: list[str] = []
     while len(done) < lines - 1 and (count := _fitting(rest, room)) < len(rest):
-        breaks = [gap.end() for gap in re.finditer(r"(?<=.)(?= )|[_/,;-]", rest[: count + 1])]
+        breaks = [gap.end() for gap in re.finditer(r"(?<=.)(?= )|[_/;-]|,(?!\d{3})", rest[: count + 1])]
         humps = [hump.end() for hump in re.finditer(r"[a-z](?=[A-Z])", rest[: count + 1])]
         cuts = ([place for place in places if count * 0.4 <= place <= count] for places in (breaks, humps))
         cut = max(next(filter(None, cuts), [count or 1]))

@@ -65,7 +65,7 @@ def stability_figure(run: Run) -> Figure | None:
         return None
     names = [run.dataset.descriptors[split.descriptor].name for split in splits]
     labels = tuple(
-        f"{'Second' if split.node else 'First'} split: {name}"
+        f"{split.place.replace('Second split, w', 'W')}: {name}"
         for split, name in zip(splits, names, strict=True)
     )
     targets = tuple(

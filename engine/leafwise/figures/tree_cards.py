@@ -35,6 +35,7 @@ class Cards:
         #: The rarest class lies on the axis, where it is easiest to see.
         self._stacking = np.argsort(nodes[0].counts, kind="stable").tolist() if self.classes else []
         self._y = span(self.dataset.y, margin=0.05)
+        self._headings: dict[int, list[str]] = {}
         self._means = span(self.tree.value[:, 0], margin=0)
 
     @cached_property
@@ -44,7 +45,7 @@ class Cards:
                 Key(label, colour) for label, colour in zip(self.classes, self._colours, strict=True)
             )
         label = endpoint_label(self.dataset.endpoint, "Mean")
-        return (colour_scale(label, *(number(end) for end in self._means), value_colour),)  # type: ignore[call-arg]
+        return (colour_scale(label, number(self._means[0]), number(self._means[1]), value_colour),)
 
     def colour(self, node: int) -> str:
         value, (low, high) = self.nodes[node].value, self._means
@@ -104,7 +105,9 @@ class Cards:
         return self.dataset.descriptors[self._edges(node)[0].descriptor].name
 
     def _heading(self, node: int) -> list[str]:
-        return wrap(self._name(node), SPLIT_WIDTH - 6, lines=3, bold=True)
+        if node not in self._headings:
+            self._headings[node] = wrap(self._name(node), SPLIT_WIDTH - 6, lines=3, bold=True)
+        return self._headings[node]
 
     def _target(self, node: int) -> Target:
         summary = self.nodes[node]
@@ -123,7 +126,9 @@ class Cards:
             return [number(summary.value)], size
         name = self.classes[int(summary.value)]
         share = percent(summary.counts[int(summary.value)] / count) if count else ""
-        if len(lines := wrap(f"{name} {share}", LEAF_WIDTH - 3, bold=True)) == 1:
+        # "1 96%" would read as one number.
+        joint = ": " if share and name[-1:].isdigit() else " "
+        if len(lines := wrap(f"{name}{joint}{share}", LEAF_WIDTH - 3, bold=True)) == 1:
             return lines, size
         size = f"{share} of {count:,}" if count else size
         if len(lines := wrap(name, LEAF_WIDTH - 3, bold=True)) == 1:

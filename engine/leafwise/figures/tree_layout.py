@@ -50,10 +50,18 @@ class TreeChart:
         for node in range(len(tree) - 1, 0, -1):
             self.leaf_counts[parents[node]] += self.leaf_counts[node]
         self._labels: dict[int, list[str]] = {}
+        self._widths: dict[int, float] = {}
+        self._overviews: dict[tuple[float, float], Arrangement] = {}
 
     def down_to(self, depth: int) -> frozenset[int]:
         """Return the splits to open to show ``depth`` levels below the root."""
         return frozenset(np.flatnonzero((self.depths < depth) & (self.tree.leaf_numbers == 0)).tolist())
+
+    def overview(self, width: float, height: float) -> Arrangement:
+        """Return as much of the top of the tree as fits. The last answer is remembered."""
+        if (width, height) not in self._overviews:
+            self._overviews = {(width, height): self.fitting(width, height)}
+        return self._overviews[width, height]
 
     def fitting(
         self,
@@ -116,11 +124,11 @@ class TreeChart:
             outlines[node] = [(-half, half), *((left - middle, right - middle) for left, right in joined)]
 
         heights = {node: self.cards.split_height(node) if below[node] else LEAF_HEIGHT for node in order}
-        levels = np.zeros((len(outlines[root]), 2))
-        for node in order:
-            level = self.depths[node] - self.depths[root]
+        sizes = [(0.0, 0.0)] * len(outlines[root])
+        for node, level in zip(order, (self.depths[order] - self.depths[root]).tolist(), strict=True):
             above = _EDGE_HEIGHT + len(self._label(node)) * SMALL_LINE if level else 0
-            levels[level] = np.maximum(levels[level], (above, heights[node]))
+            sizes[level] = max(sizes[level][0], above), max(sizes[level][1], heights[node])
+        levels = np.array(sizes)
         tops = (levels.sum(axis=1).cumsum() - levels[:, 1]).tolist()
         left = min(left for left, _ in outlines[root])
         middles, frames = {root: -left}, {}
@@ -218,7 +226,9 @@ class TreeChart:
         return self._labels[node]
 
     def _label_width(self, node: int) -> float:
-        return max((text_width(line, SMALL_FONT) for line in self._label(node)), default=0)
+        if node not in self._widths:
+            self._widths[node] = max((text_width(line, SMALL_FONT) for line in self._label(node)), default=0)
+        return self._widths[node]
 
 
 def _listed(levels: list[str], missing: bool) -> list[str]:

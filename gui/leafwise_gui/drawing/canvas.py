@@ -82,11 +82,18 @@ class Canvas(pg.GraphicsView):
                 if whole or (descriptor is not None and target.descriptor == descriptor):
                     area = (mark.x0, mark.y0, mark.x1, mark.y1)
                     self.highlights.append(Box(*area, "orange", "orange" if whole else None, 2, opacity=0.15))
-        boxes = (mark for mark in self.marks if isinstance(mark, Box) and node is not None)
-        if corners := [(b.x0, b.y0, b.x1, b.y1) for b in boxes if b.target and b.target.node == node]:
-            (x0, y0), (x1, y1) = np.min(corners, axis=0)[:2], np.max(corners, axis=0)[2:]
-            self.highlights.append(Box(x0 - 2, y0 - 1, x1 + 2, y1 + 2, None, "accent", 2, 4))
+        if frame := self.frame_of(node):
+            self.highlights.append(frame)
         self._replace(self._overlays, self.highlights, depth=1)
+
+    def frame_of(self, node: int | None) -> Box | None:
+        """Return an outline round all the boxes that stand for a node."""
+        boxes = (mark for mark in self.marks if isinstance(mark, Box) and node is not None)
+        corners = [(b.x0, b.y0, b.x1, b.y1) for b in boxes if b.target and b.target.node == node]
+        if not corners:
+            return None
+        (x0, y0), (x1, y1) = np.min(corners, axis=0)[:2], np.max(corners, axis=0)[2:]
+        return Box(max(x0 - 2, 1), y0 - 1, x1 + 2, y1 + 2, None, "accent", 2, 4)
 
     def _replace(self, items: list[QGraphicsItem], marks: Sequence[Mark], depth: int) -> None:
         for item in items:

@@ -20,7 +20,7 @@ from leafwise_gui.jobs import Jobs
 from leafwise_gui.widgets.basics import column, label, row, scrolling, tip
 
 #: A view that takes its figure's height grows no taller than this, in points, unless its labels need more.
-_TALLEST = 215
+_TALLEST = 215.0
 
 
 class FigureView(QWidget):
@@ -36,7 +36,7 @@ class FigureView(QWidget):
         self._selection: tuple[Ints, str] = (np.zeros(0, dtype=int), "training")
         self._descriptor: int | None = None
         self._node: int | None = None
-        self._fits_height = False
+        self._fits_height, self._tallest = False, _TALLEST
         self._drawn_for: tuple[object, ...] = ()
 
         self.title = label(role="heading", wrap=True)
@@ -81,10 +81,14 @@ class FigureView(QWidget):
         """Frame all that belongs to a node."""
         self._node = node
         self.canvas.highlight(*self._selection, self._descriptor, self._node)
+        if frame := self.canvas.frame_of(node):
+            self._area.ensureVisible(
+                0, round((frame.y0 + frame.y1) / 2), 0, round((frame.y1 - frame.y0) / 2) + 4
+            )
 
-    def fit_height(self, fits: bool = True) -> None:
+    def fit_height(self, fits: bool = True, tallest: float = _TALLEST) -> None:
         """Make the view as tall as its figure, for use in something that scrolls."""
-        self._fits_height = fits
+        self._fits_height, self._tallest = fits, tallest
         policy = QSizePolicy.Policy.Maximum if fits else QSizePolicy.Policy.Preferred
         self.setSizePolicy(QSizePolicy.Policy.Preferred, policy)
         self._redraw()
@@ -103,8 +107,8 @@ class FigureView(QWidget):
             return
         if self._fits_height:
             page = lay_out(self.figure, width / scale, titled=False)
-            if page.height > _TALLEST:
-                page = lay_out(self.figure, width / scale, _TALLEST, titled=False)
+            if page.height > self._tallest:
+                page = lay_out(self.figure, width / scale, self._tallest, titled=False)
             self._area.setFixedHeight(height := math.ceil(page.height * scale))
         else:
             page = lay_out(self.figure, width / scale, height / scale, titled=False)

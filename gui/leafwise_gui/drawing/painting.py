@@ -1,11 +1,21 @@
 """Painting marks with Qt."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QGuiApplication, QPainter, QPalette, QPen
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QPalette,
+    QPen,
+)
 from PySide6.QtWidgets import QWidget
 
 from leafwise.figures.lettering import BASELINE, FONTS, SAMPLE, text_width
@@ -52,7 +62,7 @@ def paint(painter: QPainter, marks: Iterable[Mark], theme: Theme, pictures: Pict
                 pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
                 if mark.dashed:
                     pen.setDashPattern([4, 2.5])
-                painter.strokePath(pg.arrayToQPath(mark.x, mark.y, connect="finite"), pen)
+                painter.strokePath(_path(mark), pen)
             case Box() if mark.fill or mark.edge:
                 painter.setPen(
                     QPen(colour(theme, mark.edge), mark.edge_width) if mark.edge else Qt.PenStyle.NoPen
@@ -81,6 +91,15 @@ def paint_sheet(widget: QWidget) -> None:
     """Fill a view with the paper that its figure is drawn on."""
     with QPainter(widget) as painter:
         paint(painter, [Box(0, 0, widget.width(), widget.height(), "paper", radius=8)], current_theme())
+
+
+def _path(line: Line) -> QPainterPath:
+    path, lifted = QPainterPath(), True
+    for x, y in zip(line.x.tolist(), line.y.tolist(), strict=True):
+        if drawn := math.isfinite(x + y):
+            (path.moveTo if lifted else path.lineTo)(x, y)
+        lifted = not drawn
+    return path
 
 
 @cache

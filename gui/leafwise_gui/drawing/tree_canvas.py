@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
@@ -13,6 +12,7 @@ from leafwise.figures.geometry import point_at, segment, target_at
 from leafwise.figures.lettering import text_width
 from leafwise.figures.marks import SMALL_FONT, Box, Mark, Text
 from leafwise.figures.tree_layout import Arrangement, TreeChart
+from leafwise_gui.drawing.card_cache import CardCache
 from leafwise_gui.drawing.painting import colour, current_theme, paint, rectangle
 from leafwise_gui.drawing.tips import Tips
 from leafwise_gui.jobs import Jobs
@@ -21,8 +21,6 @@ from leafwise_gui.jobs import Jobs
 _DETAILED, LEGIBLE, _CLOSEST_FIT, _CLOSEST = 0.6, 1.15, 2.2, 8.0
 MARGIN = 7
 _KNOB = 4.5
-#: Cards that are not ready within this time are drawn as blocks, and filled in by the next paint.
-_SECONDS_FOR_NEW_CARDS = 0.03
 
 
 class TreeCanvas(QGraphicsView):
@@ -40,7 +38,7 @@ class TreeCanvas(QGraphicsView):
         self.badges: Mapping[int, int] = {}
         #: Whether the user has zoomed or panned since the tree was last fitted.
         self.moved = False
-        self._cards: dict[tuple[int, bool], list[Mark]] = {}
+        self._cards: CardCache | None = None
         self._pressed: QPoint | None = None
         self._tips = Tips(self, jobs)
         self._unfinished = QTimer(self, singleShot=True, interval=0)
@@ -56,7 +54,7 @@ class TreeCanvas(QGraphicsView):
 
     def set_chart(self, chart: TreeChart | None) -> None:
         self.chart = chart
-        self._cards.clear()
+        self._cards = chart and CardCache(chart)
         self.set_arrangement(Arrangement({}, frozenset(), 1, 1))
 
     def set_arrangement(self, arrangement: Arrangement) -> None:
@@ -101,6 +99,23 @@ class TreeCanvas(QGraphicsView):
         self.centerOn(point + (QRectF(self.viewport().rect()).center() - QPointF(pixel)) / zoom)
         self.repaint_tree()
 
+    def look_near(self, node: int, zoom: float) -> None:
+        """Bring a node as near to the middle as leaves no empty space beside the tree."""
+
+        def held(place: float, extent: float, pixels: int) -> float:
+            half = min((pixels / 2 - MARGIN) / zoom, extent / 2)
+            return min(max(place, half), extent - half)
+
+        view, whole, centre = (
+            self.viewport(),
+            self.arrangement,
+            rectangle(self.arrangement.frames[node]).center(),
+        )
+        point = QPointF(
+            held(centre.x(), whole.width, view.width()), held(centre.y(), whole.height, view.height())
+        )
+        self.look_at(point, view.rect().center(), zoom)
+
     def centre_of(self, node: int | None) -> QPoint | None:
         """Return the pixel in the middle of a node's card, if the card is shown."""
         frame = self.arrangement.frames.get(-1 if node is None else node)
@@ -122,16 +137,10 @@ class TreeCanvas(QGraphicsView):
             if box.x1 > left and box.x0 < right and box.y1 > top and box.y0 < bottom
         }
 
-    def _card(self, chart: TreeChart, node: int) -> list[Mark]:
-        key = (node, node in self.arrangement.opened)
-        if key not in self._cards:
-            self._cards[key] = chart.card(*key)
-        return self._cards[key]
-
     def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
         theme, chart, frames, area = current_theme(), self.chart, self.arrangement.frames, QRectF(area)
         painter.fillRect(area.adjusted(-2, -2, 2, 2), colour(theme, "paper"))
-        if chart is None:
+        if chart is None or self._cards is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         detailed, parents = self.zoom >= _DETAILED, chart.tree.parent.tolist()
@@ -150,30 +159,24 @@ class TreeCanvas(QGraphicsView):
         for ink, lines in strokes.items():
             painter.setPen(QPen(colour(theme, ink), 0))
             painter.drawLines(lines)
-        spent = 0.0
-        for node, frame in self._in_view(area).items():
-            opened = node in self.arrangement.opened
-            if detailed and ((node, opened) in self._cards or spent < _SECONDS_FOR_NEW_CARDS):
-                began = time.monotonic()
-                card = self._card(chart, node)
-                spent += time.monotonic() - began
-                painter.translate(frame.x0, frame.y0)
-                paint(painter, card, theme)
-                painter.translate(-frame.x0, -frame.y0)
-                if chart.tree.children[node]:
-                    paint(painter, self._knob(node), theme)
-            else:
+        seen, opened = self._in_view(area), self.arrangement.opened
+        if not detailed:
+            for node, frame in seen.items():
                 painter.fillRect(
-                    rectangle(frame), colour(theme, "grey" if opened else chart.cards.colour(node))
+                    rectangle(frame), colour(theme, "grey" if node in opened else chart.cards.colour(node))
                 )
-                if detailed:
-                    self._unfinished.start()
+            return
+        if not self._cards.paint(painter, seen, opened, theme):
+            self._unfinished.start()
+        paint(
+            painter, [mark for node in seen if chart.tree.children[node] for mark in self._knob(node)], theme
+        )
 
     def drawForeground(self, painter: QPainter, area: QRectF | QRect) -> None:
         marks: list[Mark] = []
         for node in (*self.path, self.selected):
             if node is not None and (box := self.arrangement.frames.get(node)):
-                ink, gap = ("accent", 1.5) if node == self.selected else ("red", 0)
+                ink, gap = ("accent", 0.3) if node == self.selected else ("red", 0)
                 width = max(1.8 if gap else 1.2, 2 / self.zoom)
                 marks.append(
                     Box(box.x0 - gap, box.y0 - gap, box.x1 + gap, box.y1 + gap, None, ink, width, 3 + gap)
@@ -256,7 +259,7 @@ class TreeCanvas(QGraphicsView):
             self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position().toPoint())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent) or self.chart is None:
+        if not isinstance(event, QHelpEvent) or self.chart is None or self._cards is None:
             return super().viewportEvent(event)
         point, node = self.mapToScene(event.pos()), self._node_at(event.pos())[0]
         if node is None:
@@ -264,7 +267,7 @@ class TreeCanvas(QGraphicsView):
             marks = [mark for node in near for mark in self.chart.edge(self.arrangement, node)]
         else:
             point -= rectangle(self.arrangement.frames[node]).topLeft()
-            marks = self._card(self.chart, node)
+            marks = self._cards.marks(node, node in self.arrangement.opened)
         if self.zoom > _CLOSEST_FIT and (compound := point_at(marks, point.x(), point.y(), 2)):
             self._tips.show_compound(event.globalPos(), *compound)
         else:

@@ -189,14 +189,17 @@ class TreeView(QWidget):
         canvas = self.canvas
         if canvas.chart is None:
             return
-        pixel = canvas.centre_of(focus) or canvas.viewport().rect().center()
+        pixel = canvas.centre_of(focus)
         self._opened = opened
         self.depth_choice.show_value(_BY_HAND)
         self._show(canvas.chart.arrange(opened))
         if not canvas.moved and canvas.fitting_zoom >= min(_SMALLEST, canvas.zoom):
             canvas.fit()
         elif frame := canvas.arrangement.frames.get(focus):
-            canvas.look_at(rectangle(frame).center(), pixel, canvas.zoom)
+            if pixel is None:
+                canvas.look_near(focus, canvas.zoom)
+            else:
+                canvas.look_at(rectangle(frame).center(), pixel, canvas.zoom)
             below = (
                 canvas.arrangement.frames.get(child, frame) for child in canvas.chart.tree.children[focus]
             )
@@ -207,6 +210,8 @@ class TreeView(QWidget):
         chart = self.canvas.chart
         if chart is None or node is None:
             return
+        if node not in self.canvas.arrangement.frames and self._opened is None and not self.canvas.moved:
+            self._arrange()
         if node not in self.canvas.arrangement.frames:
             self._open(self._open_now() | set(chart.tree.path(node)[:-1]), node)
         self.canvas.ensureVisible(rectangle(self.canvas.arrangement.frames[node]), 2, 2)
@@ -252,11 +257,13 @@ class TreeView(QWidget):
         width, height = ((side - 2 * MARGIN) / LEGIBLE for side in (view.width(), view.height()))
         ends = [node for node in (self.node, max(canvas.path, default=None)) if node is not None]
         needed = {above for node in ends for above in chart.tree.path(node)[:-1]}
-        self._show(chart.fitting(width, height, first=needed))
+        shown = chart.overview(width, height)
+        if not needed <= shown.opened:
+            shown = chart.fitting(width, height, within=shown.opened, first=needed)
+        self._show(shown)
         canvas.fit()
         if needed and canvas.zoom < _SMALLEST:
-            end = rectangle(canvas.arrangement.frames[ends[0]])
-            canvas.look_at(end.center(), view.rect().center(), _SMALLEST)
+            canvas.look_near(ends[0], _SMALLEST)
 
     def _show(self, arrangement: Arrangement) -> None:
         self.canvas.set_arrangement(arrangement)

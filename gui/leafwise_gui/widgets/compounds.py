@@ -29,7 +29,7 @@ from leafwise_gui.widgets.basics import Choice, column, counted, row
 from leafwise_gui.widgets.status import ShortLabel
 from leafwise_gui.widgets.tables import Index
 
-_NARROWEST_TILE, _PICTURE_HEIGHT = 140, 96
+_NARROWEST_TILE, _PICTURE_HEIGHT = 124, 88
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 

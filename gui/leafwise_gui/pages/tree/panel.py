@@ -5,7 +5,6 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QFrame, QTabBar, QWidget
 
 from leafwise.explain.nodes import SMALL_LEAF
-from leafwise.figures.lettering import counted
 from leafwise.figures.nodes import node_verdict
 from leafwise_gui.pages.base import Page
 from leafwise_gui.pages.tree.focus import Focus
@@ -34,7 +33,7 @@ class NodePanel(Page):
         )
         heading = row(self.title, (self.outcome, 1), steering, spacing=10)
         top = column(heading, self.rule, self.verdict, self.warning, spacing=4)
-        top.setContentsMargins(6, 2, 4, 0)
+        top.setContentsMargins(6, 2, 4, 4)
         self._card = card(top, self.sections.tabs, (self.sections.area, 1), spacing=2, margin=6)
         self.setLayout(column(self._card))
         self.setMinimumWidth(380)
@@ -47,7 +46,8 @@ class NodePanel(Page):
         if node is None:
             return
         self.title.setText(node.title)
-        self.outcome.setText(f"{counted(len(node.rows))}, {node.outcome}".replace(" -", " −"))
+        outcome = "class " * bool(node.run.dataset.endpoint.classes) + node.outcome.replace(" -", " −")
+        self.outcome.setText(f"n = {len(node.rows):,}, {outcome}")
         self.rule.show_rule(node)
         self.verdict.setText("Validation is still running…" if node.run.pending else node_verdict(node))
         self.verdict.setVisible(bool(self.verdict.text()))
@@ -56,10 +56,12 @@ class NodePanel(Page):
     def _show_dependence(self) -> None:
         if self._focus.descriptor is not None:
             self.sections.keep_in_view(self.importances.dependence)
+        elif not self.sections.tabs.currentIndex():
+            self.sections.keep_in_view(self.importances)
 
 
 class _Sections(QObject):
-    """A column that scrolls, with tabs that jump to its parts. The last part has a ``list`` of its own."""
+    """A column that scrolls, with tabs that jump to its parts. The last holds an ``inner`` list."""
 
     def __init__(self, parts: dict[str, QWidget], inner: QWidget) -> None:
         super().__init__()
@@ -86,6 +88,8 @@ class _Sections(QObject):
 
     def keep_in_view(self, widget: QWidget | None) -> None:
         self._anchor = widget
+        if widget is not None:
+            widget.installEventFilter(self)
         self._scroll()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -98,18 +102,18 @@ class _Sections(QObject):
             return QApplication.sendEvent(self._bar, event)
         if event.type() == QEvent.Type.Resize and watched is self.area.viewport():
             self._parts[-1].setMinimumHeight(self.area.viewport().height())
-        elif event.type() == QEvent.Type.Move:
+        elif event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
             self._scroll()
         return False
 
     def _scroll(self) -> None:
-        if self._anchor in self._parts:
+        if self._anchor is not None and self._anchor in self._parts:
             self._bar.setValue(self._anchor.y())
         elif self._anchor is not None:
             bottom = self._anchor.mapTo(self._content, self._anchor.rect().bottomLeft()).y()
             self._bar.setValue(bottom - self.area.viewport().height())
 
     def _mark_tab(self, top: int) -> None:
-        reached = sum(part.y() <= top + self.area.height() // 4 for part in self._parts)
+        reached = sum(part.y() <= top + min(top, 60) for part in self._parts)
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(max(reached - 1, 0))

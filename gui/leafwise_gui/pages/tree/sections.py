@@ -23,6 +23,8 @@ from leafwise_gui.widgets.basics import Choice, column, holder, label, row, tip
 from leafwise_gui.widgets.compounds import CompoundGrid
 from leafwise_gui.widgets.grid import GridView
 
+#: In points: two figures then fit into the panel on a small screen.
+_TALLEST = 138
 _KINDS = (("own", "By the fall in impurity"), ("held out", "By shuffling held-out compounds"))
 _HELD_OUT = (
     "Shuffles each descriptor, together with those that are correlated with it, and measures how much worse "
@@ -34,7 +36,7 @@ _UNVALIDATED = "Nothing was held out. The model has seen these compounds, so the
 
 def _chart(store: Store) -> FigureView:
     view = FigureView(store.jobs)
-    view.fit_height()
+    view.fit_height(tallest=_TALLEST)
     return view
 
 
@@ -60,7 +62,9 @@ class Importances(Page):
         )
         kind = row(self.kind, None, margin=4)
         self.setLayout(column(kind, self.bars, self.analysis, self.note, self.dependence, spacing=2))
-        self.follow(self._show_bars, focus.node_changed, self.kind.currentIndexChanged)
+        self.follow(
+            self._show_bars, focus.node_changed, focus.descriptor_changed, self.kind.currentIndexChanged
+        )
         self.follow(self._find_dependence, focus.node_changed, focus.descriptor_changed)
 
     def _toggle(self, descriptor: int) -> None:
@@ -87,7 +91,7 @@ class Importances(Page):
             self.note.setText("Click a bar to see which way the descriptor acts here.")
         else:
             self.note.setText(obstacle if wanted else "No descriptor tells these compounds apart.")
-        self.note.setVisible(bool(self.note.text()))
+        self.note.setVisible(bool(self.note.text()) and (figure is None or self._focus.descriptor is None))
 
     def _find_dependence(self) -> None:
         node, descriptor, jobs = self._focus.node, self._focus.descriptor, self.store.jobs

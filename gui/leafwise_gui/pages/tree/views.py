@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTabBar
 
@@ -102,8 +103,11 @@ class Rules(Page):
 
     def _wrap(self) -> None:
         least = self.table.verticalHeader().defaultSectionSize()
-        for place in range(len(self.table.grid.rows) if self.table.wordWrap() else 0):
-            self.table.setRowHeight(place, max(self.table.sizeHintForRow(place) + 8, least))
+        # Qt's own estimate leaves out the cell's padding, and so cuts rules short.
+        room, metrics = QRect(0, 0, self.table.columnWidth(1) - 20, 0), self.table.fontMetrics()
+        for place, cells in enumerate(self.table.as_grid().rows if self.table.wordWrap() else ()):
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, str(cells[1])).height()
+            self.table.setRowHeight(place, max(needed + 10, least))
 
     def _show_node(self) -> None:
         node = self._focus.node
