@@ -102,9 +102,10 @@ ADABOOST = Method(
     title=ADAPTIVE.title,
     summary="Grows trees in turn, each attending most to the compounds that the earlier ones got wrong.",
     citation=(
-        "Y. Freund and R. Schapire, A Decision-Theoretic Generalization of on-Line Learning and an "
-        "Application to Boosting (1995).\n"
-        "H. Drucker, Improving Regressors using Boosting Techniques (1997).\n"
+        "Y. Freund and R. E. Schapire, A Decision-Theoretic Generalization of On-Line Learning and an "
+        "Application to Boosting, J. Comput. Syst. Sci. 55, 119–139 (1997).\n"
+        "H. Drucker, Improving Regressors using Boosting Techniques, Proc. 14th Int. Conf. on Machine "
+        "Learning, 107–115 (1997).\n"
         "J. Zhu, H. Zou, S. Rosset and T. Hastie, Multi-class AdaBoost, Statistics and its Interface 2, "
         "349–360 (2009)."
     ),

@@ -20,8 +20,8 @@ from leafwise.models.blend import Blend, LinearBlend, StackedBlend
 
 MEMBERS = (FOREST, EXTREME, ADAPTIVE, GRADIENT)
 CITATION = (
-    "Comparison and improvement of the predictability and interpretability with ensemble learning models "
-    "in QSPR applications."
+    "C.-H. Chen, K. Tanaka, M. Kotera and K. Funatsu, Comparison and improvement of the predictability and "
+    "interpretability with ensemble learning models in QSPR applications, J. Cheminform. 12, 19 (2020)."
 )
 _PARAMETERS = (replace(TREES, title="Trees in each member"), replace(TUNE, title="Tune the members"))
 _IN_SAMPLE = Parameter(

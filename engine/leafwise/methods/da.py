@@ -9,7 +9,6 @@ import numpy as np
 
 from leafwise.arrays import Floats
 from leafwise.methods.base import Fit, Fitting, Method, Parameter, Sample, Settings
-from leafwise.methods.forests import BALANCED_RT
 from leafwise.methods.selection import error, inner_folds
 from leafwise.methods.sizes import columns_of, too_large
 from leafwise.models.discriminant import Cloud, Discriminant
@@ -60,7 +59,10 @@ DA = Method(
     key="da",
     title="Discriminant analysis",
     summary="Describes each class as a cloud of descriptor values, and picks the likeliest cloud.",
-    citation=BALANCED_RT.citation,
+    citation=(
+        "A. Tharwat, T. Gaber, A. Ibrahim and A. E. Hassanien, Linear discriminant analysis: A detailed "
+        "tutorial, AI Commun. 30, 169–190 (2017)."
+    ),
     fit=_fit,
     parameters=(
         Parameter(

@@ -109,7 +109,7 @@ GBM = Method(
     summary="Adds up many small trees, each of which corrects what the earlier ones left unexplained (GBM).",
     citation=(
         "J. Friedman, Greedy Function Approximation: A Gradient Boosting Machine, "
-        "The Annals of Statistics 29 (2001)."
+        "The Annals of Statistics 29, 1189–1232 (2001)."
     ),
     fit=partial(fit_ensemble, GRADIENT),
     parameters=(*GRADIENT.parameters, TUNE),

@@ -7,7 +7,6 @@ from typing import get_args
 import numpy as np
 
 from leafwise.methods.base import Fit, Fitting, Method, Parameter, Sample, Settings
-from leafwise.methods.forests import BALANCED_RT
 from leafwise.methods.selection import inner_folds, some_rows
 from leafwise.methods.sizes import most_for_pairs, too_large
 from leafwise.models.neighbours import NearestNeighbours, mean_of_nearest
@@ -44,7 +43,10 @@ KNN = Method(
     key="knn",
     title="Nearest neighbours",
     summary="Predicts what the most similar training compounds have in common (kNN).",
-    citation=BALANCED_RT.citation,
+    citation=(
+        "T. Cover and P. Hart, Nearest neighbor pattern classification, IEEE Trans. Inf. Theory 13, 21–27 "
+        "(1967)."
+    ),
     fit=_fit,
     parameters=(
         Parameter(

@@ -107,7 +107,13 @@ SVM = Method(
     key="svm",
     title="Support vector machine",
     summary="Fits a smooth surface through similar compounds, and tunes itself (SVM; for values, SVR).",
-    citation="LIBSVM: A Library for Support Vector Machines.",
+    citation=(
+        "C. Cortes and V. Vapnik, Support-vector networks, Machine Learning 20, 273–297 (1995).\n"
+        "H. Drucker, C. J. C. Burges, L. Kaufman, A. Smola and V. Vapnik, Support Vector Regression "
+        "Machines, Neural Information Processing Systems 9, 155–161 (1997).\n"
+        "H. Kaneko and K. Funatsu, Fast optimization of hyperparameters for support vector regression "
+        "models with highly predictive ability, Chemom. Intell. Lab. Syst. 142, 64–69 (2015)."
+    ),
     fit=_fit,
     refusal=_refusal,
 )

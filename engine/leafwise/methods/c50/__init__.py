@@ -37,7 +37,10 @@ C50 = Method(
     key="c50",
     title="C5.0",
     summary="Pruned decision trees that vote, each grown to put right the mistakes of the one before.",
-    citation="Quinlan's C5.0, following the behaviour of the R package C50",
+    citation=(
+        "J. R. Quinlan, Data Mining Tools See5 and C5.0, http://www.rulequest.com/see5-info.html (2004).\n"
+        "M. Kuhn and K. Johnson, Applied Predictive Modeling, Springer, New York, 369–413 (2013)."
+    ),
     fit=fit_c50,
     tasks=("classification",),
     parameters=(
