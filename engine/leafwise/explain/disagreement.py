@@ -52,7 +52,7 @@ def disagreement(run: Run) -> Disagreement | None:
     headers = ["Compound", "Measured", "Blend", *(member.title for member in members)]
     grid = Grid(
         "Where members disagree",
-        [*headers, "Range of probabilities" if endpoint.classes else "Range"],
+        [*headers, "Range of scores" if endpoint.classes else "Range"],
         [
             [compounds.names[i], *map(shown, (compounds.y[i], blend[i], *calls[:, i])), float(span[i])]
             for i in rows

@@ -67,7 +67,8 @@ def measured_figure(run: Run, part: Parts = None, rows: Ints | None = None, titl
     for each, found in shown.items():
         scores = regression_metrics(found.observed, found.predicted, run.dataset.y)
         notes = (
-            f"R² = {statistic(scores['r2'])}",
+            # Some of the compounds, such as a leaf's, span a narrow range, which makes R² misleading.
+            *[f"R² = {statistic(scores['r2'])}"] * (rows is None),
             f"RMSE = {number(scores['rmse'])}",
             f"n = {len(np.unique(found.rows)):,}",
         )

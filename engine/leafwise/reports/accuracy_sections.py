@@ -29,6 +29,7 @@ from leafwise.validation.scrambling import describe_scrambling
 #: A confusion table with more classes than this does not fit the page.
 _CLASSES = 6
 _CURVES = 6
+_WINNER = "The best of several runs owes part of its lead to luck, so its score is a little optimistic."
 
 
 def comparison_section(subject: Subject) -> Iterator[Block]:
@@ -51,6 +52,7 @@ def comparison_section(subject: Subject) -> Iterator[Block]:
             "bootstrap over compounds.",
         )
         if part == "validation" and len(compared) > 2:
+            yield Paragraph(_WINNER, style="note")
             yield from illustrated(comparison_figure(comparison))
         if len(endpoint.classes) == 2 and len(compared) > 1:
             positive = f"The positive class is {endpoint.classes[endpoint.positive]}."
@@ -75,7 +77,7 @@ def accuracy_section(subject: Subject) -> Iterator[Block]:
             yield _confusion_table(run, part)
         yield from illustrated(roc_figure([run]))
     else:
-        yield from illustrated(measured_figure(run, "training"))
+        yield from illustrated(measured_figure(run, (*held_out[:1], "training")))
         if len(held_out) == 2:
             yield from illustrated(measured_figure(run, "test"), residual_figure(run, "test"))
         yield from illustrated(residual_figure(run))

@@ -47,8 +47,16 @@ class Overview:
     @property
     def verdict(self) -> str:
         """Which run is best and which cannot be told apart from it, then which leads on the test set."""
-        first, *later = [each.sentences for each in self.comparisons.values()] or [()]
-        return sentences(*first, *(each[0] for each in later if each))
+        if not self.comparisons:
+            return "No run has held-out predictions yet, so nothing shows how well they predict."
+        first, *later = self.comparisons.values()
+        said = list(first.sentences)
+        for tested in later:
+            best, *rivals = (each.run for each in tested.standings if each.comparable)
+            if rivals:
+                also = " also" * (best is first.standings[0].run)
+                said.append(f"{best.name}{also} scores best on the test set.")
+        return sentences(*said)
 
 
 def rankings(project: Project) -> dict[Part, Comparison]:

@@ -5,24 +5,40 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from scipy import sparse
 
 from leafwise.data.dataset import Dataset
 from leafwise.data.filters import describe_filter
 from leafwise.data.wording import counted
 from leafwise.methods.registry import METHODS, parameters_of
-from leafwise.reports.summary import HAND_EDITED
 from leafwise.reports.wording import describe_descriptors, listed, sentences, structure_kinds
 from leafwise.tabular import Cell
+from leafwise.validation.comparison import RESAMPLES
 from leafwise.validation.domain import COVERED, NEIGHBOURS
+from leafwise.validation.permutation import GROUP_CORRELATION
 from leafwise.validation.plan import describe
 from leafwise.validation.run import Run
 
-_RDKIT = "RDKit: open-source cheminformatics. https://www.rdkit.org"
-_SCIKIT_LEARN = "scikit-learn: machine learning in Python. https://scikit-learn.org"
+_RDKIT = "RDKit: Open-source cheminformatics, https://www.rdkit.org."
+_SCIKIT_LEARN = (
+    "F. Pedregosa et al., Scikit-learn: Machine Learning in Python, J. Mach. Learn. Res. 12, 2825–2830 "
+    "(2011)."
+)
+_PLATT = (
+    "J. Platt, Probabilistic Outputs for Support Vector Machines and Comparisons to Regularized Likelihood "
+    "Methods, in Advances in Large Margin Classifiers, MIT Press, 61–74 (1999)."
+)
+_CONFORMAL = (
+    "V. Vovk, A. Gammerman and G. Shafer, Algorithmic Learning in a Random World, Springer, New York (2005)."
+)
 OECD_PRINCIPLES = (
-    "OECD principles for the validation of (Q)SAR models. "
-    "https://www.oecd.org/chemicalsafety/risk-assessment/37849783.pdf"
+    "OECD, Principles for the validation, for regulatory purposes, of (quantitative) structure–activity "
+    "relationship models, https://www.oecd.org/chemicalsafety/risk-assessment/37849783.pdf (2004)."
 )
 
 
@@ -49,14 +65,17 @@ def methods_paragraph(run: Run, runs: Sequence[Run], bibliography: Bibliography)
     )
     model = describe_algorithm(run, bibliography)
     others = [METHODS[key] for key in dict.fromkeys(alike) if key != run.method]
+    others = others if len(run.parts) > 1 else []
     compared = listed((method.title + bibliography.cite(method.citation) for method in others), len(METHODS))
     return sentences(
         data,
         model,
         describe_validation(run),
-        f"The model was compared, on the same compounds, with {compared}." if compared else "",
+        f"The model was compared with {compared} on the same held-out compounds, by a paired bootstrap "
+        f"with {RESAMPLES:,} resamples." * bool(compared),
+        _describe_analyses(run),
         describe_domain(run),
-        describe_calibration(run),
+        describe_calibration(run, bibliography),
         f"Calculations used Leafwise {run.versions.get('Leafwise', '')} with scikit-learn "
         f"{run.versions.get('scikit-learn', '')}{bibliography.cite(_SCIKIT_LEARN)}. "
         f"The random seed was {run.seed}.",
@@ -104,13 +123,47 @@ def describe_algorithm(run: Run, bibliography: Bibliography) -> str:
     ]
     values = {title: value for title, value in (*given, *run.chosen.items()) if value is not None}
     settings = "; ".join(f"{_uncapitalised(title)} = {_value(value)}" for title, value in values.items())
-    descriptions = (files("leafwise_resources") / "report" / "methods.toml").read_text(encoding="utf-8")
-    description = tomllib.loads(descriptions).get(run.method)
+    phrases = _phrases()
+    description = (phrases | phrases[run.dataset.endpoint.task]).get(run.method)
     named = method.title + bibliography.cite(method.citation)
     return sentences(
         f"The method was {named}, {description}." if description else f"The method was {named}.",
         f"The final model had these settings: {settings}." if settings else "",
-        HAND_EDITED * run.hand_edited,
+        _describe_gaps(run),
+        "The tree was then edited by hand with all the training data in view, and its leaves were refitted."
+        * run.hand_edited,
+    )
+
+
+def describe_importance(run: Run) -> str:
+    """Say how the model's own importances were measured; "" if it has none."""
+    if run.model.importances() is None:
+        return ""
+    kinds = _phrases()["importance"]
+    return f"A descriptor's importance is its share of {kinds.get(run.method, kinds['default'])}."
+
+
+def _describe_gaps(run: Run) -> str:
+    X = run.dataset.X
+    if not np.isnan(X.data if sparse.issparse(X) else X).any():
+        return ""
+    kinds = _phrases()["missing"]
+    return str(kinds.get(run.method, kinds["default"]))
+
+
+def _describe_analyses(run: Run) -> str:
+    rounds = 0 if run.scrambling is None else len(run.scrambling.scores)
+    return sentences(
+        f"Chance correlation was tested by {counted(rounds, 'round')} of Y-scrambling." * bool(rounds),
+        "Permutation importances were measured on held-out compounds, with descriptors of rank correlation "
+        f"{GROUP_CORRELATION} or more shuffled together." * (run.held_out_importance is not None),
+    )
+
+
+@cache
+def _phrases() -> dict[str, Any]:
+    return tomllib.loads(
+        (files("leafwise_resources") / "report" / "methods.toml").read_text(encoding="utf-8")
     )
 
 
@@ -130,20 +183,25 @@ def describe_validation(run: Run) -> str:
 def describe_domain(run: Run) -> str:
     if run.trust is None:
         return ""
-    return (
+    elements = "A new compound with an element absent from the training set was always considered outside."
+    return sentences(
         f"A compound was considered inside the applicability domain if its mean Euclidean distance to its "
-        f"{NEIGHBOURS} nearest training compounds, on scaled descriptors, was within the "
-        f"{COVERED * 100:.0f}th percentile of that distance in the training set."
+        f"{NEIGHBOURS} nearest training compounds was within the {COVERED * 100:.0f}th percentile of that "
+        "distance in the training set, on descriptors that were scaled and then weighted by their importance "
+        "in a small forest.",
+        elements * bool(structure_kinds(run.dataset)),
     )
 
 
-def describe_calibration(run: Run) -> str:
+def describe_calibration(run: Run, bibliography: Bibliography) -> str:
     if run.trust is None or run.trust.basis == "none":
         return ""
     source = "held-out" if run.trust.basis == "validation" else "out-of-bag"
     if run.dataset.endpoint.classes:
-        return f"Class probabilities were calibrated on {source} predictions by Platt scaling."
-    return f"Conformal 90% prediction intervals were calibrated on {source} residuals."
+        cited = bibliography.cite(_PLATT)
+        return f"Class probabilities were calibrated on {source} predictions by Platt scaling{cited}."
+    cited = bibliography.cite(_CONFORMAL)
+    return f"Conformal 90% prediction intervals{cited} were calibrated on {source} residuals."
 
 
 def _value(value: Cell) -> str:

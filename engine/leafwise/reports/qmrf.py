@@ -26,7 +26,7 @@ from leafwise.reports.procedure import (
     describe_validation,
 )
 from leafwise.reports.subject import Subject
-from leafwise.reports.summary import HAND_EDITED, domain_error, what_drives, where_not_to_trust
+from leafwise.reports.summary import HAND_EDITED, caveats, domain_error, what_drives, where_not_to_trust
 from leafwise.reports.wording import describe_endpoint, listed, number, sentences, stated
 from leafwise.validation.comparison import WHERE, compare
 from leafwise.validation.metrics import golbraikh_tropsha, headline, score
@@ -51,7 +51,7 @@ def qmrf_blocks(subject: Subject) -> Iterator[Block]:
         rules = rules_grid(run)
         rules = replace(rules, headers=rules.headers[:4], rows=[row[:4] for row in rules.rows])
         yield from shortened(rules, "The tree's rules.", 60)
-    yield from _part("Principle 3: a defined domain of applicability", _domain(subject))
+    yield from _part("Principle 3: a defined domain of applicability", _domain(subject, bibliography))
     yield Heading("Principle 4: goodness of fit, robustness and predictivity")
     yield from _part("Internal validation", _internal(run), 2)
     yield from _part("External validation", _external(run), 2)
@@ -76,7 +76,7 @@ def _open(label: str, wanted: str) -> Field:
 
 
 def _software(run: Run) -> str:
-    return ", ".join(f"{name} {version}" for name, version in run.versions.items()) + "."
+    return listed(f"{name} {version}" for name, version in tables.versions_of(run).items()) + "."
 
 
 def _general(subject: Subject) -> list[Field]:
@@ -144,6 +144,10 @@ def _algorithm(run: Run, bibliography: Bibliography) -> list[Field]:
 
 
 def _selection(run: Run) -> str:
+    if most := run.settings.get("most_descriptors"):
+        return (
+            f"Inside each fold, descriptors were ranked against the endpoint, and at most {most} were kept."
+        )
     if not run.settings.get("screening"):
         return "None: the method was offered every descriptor."
     return (
@@ -151,19 +155,20 @@ def _selection(run: Run) -> str:
     )
 
 
-def _domain(subject: Subject) -> list[Field]:
+def _domain(subject: Subject, bibliography: Bibliography) -> list[Field]:
     run = subject.run
     limit = f"The limit is a distance of {number(run.trust.domain.cutoff)}." if run.trust else ""
     return [
         _open("5.1 Description", "the classes of chemicals that the training set represents"),
-        Field("5.2 Method", sentences(describe_domain(run), limit, describe_calibration(run))),
+        Field("5.2 Method", sentences(describe_domain(run), limit, describe_calibration(run, bibliography))),
         Field("5.3 Software", f"Leafwise {run.versions.get('Leafwise', '')}."),
         Field("5.4 Limits", where_not_to_trust(run, subject.leaves)),
     ]
 
 
 def _internal(run: Run) -> list[Field]:
-    validated = sentences(describe_validation(replace(run, test_set=None)), _figures(run, "validation"))
+    alone = replace(run, test_set=None, findings=())
+    validated = sentences(describe_validation(alone), _figures(run, "validation"), caveats(alone))
     by_one = run.validation is not None and run.plan.scheme == "loo"
     by_many = run.validation is not None and not by_one
     interval = compare([run]).sentences
@@ -209,7 +214,10 @@ def _external(run: Run) -> list[Field]:
             "7.6 Design",
             "how the test compounds were chosen, and whether they influenced any choice of model",
         ),
-        Field("7.7 Statistics", sentences(_figures(run, "test"), met * bool(criteria))),
+        Field(
+            "7.7 Statistics",
+            sentences(_figures(run, "test"), met * bool(criteria), caveats(replace(run, validation=None))),
+        ),
         Field("7.8 Coverage of the domain", domain_error(run, "test")),
         _open("7.9 Assessment", "whether the test set is large and varied enough for the intended use"),
     ]

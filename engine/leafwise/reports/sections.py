@@ -13,6 +13,7 @@ from leafwise.figures.accuracy import (
 )
 from leafwise.figures.distributions import endpoint_figure
 from leafwise.figures.importance import held_out_figure, importance_figure
+from leafwise.figures.probabilities import calibration_figure, threshold_figure
 from leafwise.figures.trust import domain_figure, williams_figure
 from leafwise.reports import tables
 from leafwise.reports.blocks import PAGE_ROWS, illustrated, rounded, shortened
@@ -20,11 +21,12 @@ from leafwise.reports.document import Block, Heading, Paragraph, Table
 from leafwise.reports.procedure import (
     Bibliography,
     describe_domain,
+    describe_importance,
     describe_preparation,
     methods_paragraph,
 )
 from leafwise.reports.subject import Subject
-from leafwise.reports.summary import domain_error
+from leafwise.reports.summary import describe_coverage, domain_error
 from leafwise.reports.wording import (
     describe_descriptors,
     describe_endpoint,
@@ -32,6 +34,7 @@ from leafwise.reports.wording import (
     sentences,
 )
 from leafwise.tabular import Cell, Grid
+from leafwise.validation.reliability import interval_coverage
 from leafwise.validation.trust import describe_trust
 
 _FINDINGS = 40
@@ -89,9 +92,8 @@ def importance_section(subject: Subject) -> Iterator[Block]:
     run, overall = subject.run, subject.run.model.importances()
     if overall is not None and (top := ranked(overall, PAGE_ROWS)):
         yield Paragraph(
-            "Importance is each descriptor's share of what the model learned from the training set. It shows "
-            "association, not cause. Correlated descriptors share it, and those with many distinct values "
-            "tend to get more than they deserve.",
+            f"{describe_importance(run)} It is measured on the training set, and shows association, not "
+            "cause. Correlated descriptors share it, and trees tend to favour those with many values.",
             introduces=True,
         )
         names = [descriptor.name for descriptor in run.dataset.descriptors]
@@ -114,10 +116,16 @@ def domain_section(subject: Subject) -> Iterator[Block]:
     if run.trust is None:
         return
     errors = (domain_error(run, part) for part in tables.held_out_parts(run))
-    limit = f"That limit is {number(run.trust.domain.cutoff)}."
-    yield Paragraph(sentences(describe_domain(run), limit, *errors, describe_trust(run)))
+    limit = f"The limit of the distance is {number(run.trust.domain.cutoff)}."
+    yield Paragraph(sentences(describe_domain(run), limit, *errors))
     yield from shortened(tables.domain_grid(run), "Held-out accuracy inside and outside the domain.")
     yield from illustrated(domain_figure(run), williams_figure(run))
+    classes = run.dataset.endpoint.classes
+    coverage = interval_coverage(run)
+    yield Heading("Probabilities" if classes else "Prediction intervals", 2)
+    yield Paragraph(sentences(describe_trust(run), describe_coverage(coverage)))
+    yield from shortened(tables.coverage_grid(coverage), "How often the intervals held the measured value.")
+    yield from illustrated(calibration_figure(run, list(run.parts)[-1]), threshold_figure(run))
 
 
 def settings_section(subject: Subject) -> Iterator[Block]:

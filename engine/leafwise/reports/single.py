@@ -15,6 +15,7 @@ from leafwise.figures.marks import Drawing, Figure, Picture
 from leafwise.figures.structures import nearest_figure
 from leafwise.methods.registry import METHODS
 from leafwise.prediction.predict import Predicted, nearest
+from leafwise.prediction.verdict import SEEN, close_call, compound_name, domain_verdict
 from leafwise.reports.blocks import illustrated
 from leafwise.reports.document import Block, Field, Form, Paragraph
 from leafwise.reports.summary import how_well
@@ -32,16 +33,16 @@ def prediction_blocks(predicted: Predicted, row: int) -> Iterator[Block]:
     method = f"{METHODS[run.method].title}, trained on {counted(len(run.dataset), 'compound')}"
     fields = {
         "Compound": _compound(predicted, row),
-        "Prediction": _prediction(predicted, row),
+        "Prediction": sentences(_prediction(predicted, row), close_call(predicted, row)),
         "Measured": _measured(predicted, row),
-        "Applicability domain": _domain(predicted, row),
+        "Applicability domain": ". ".join(domain_verdict(predicted, row)),
         "Leaf": _leaf(predicted, explanation),
-        "Note": predicted.note[row],
+        "Note": sentences(predicted.note[row], SEEN * bool(predicted.seen[row])),
         "Model": f"{method} (Leafwise {run.versions.get('Leafwise', '')}, seed {run.seed}). {how_well(run)}",
     }
     yield Form(tuple(Field(label, text) for label, text in fields.items() if text))
     yield from illustrated(_structure(predicted, row), waterfall_figure(run, explanation, top=7), share=0.35)
-    rows, distances = nearest(run, X)
+    rows, distances = nearest(run, X, structure=predicted.structures[row])
     yield from illustrated(nearest_figure(run, rows, distances))
     yield Paragraph(
         "This is a prediction, not a measurement. The page claims no conformity with any regulatory format.",
@@ -50,12 +51,8 @@ def prediction_blocks(predicted: Predicted, row: int) -> Iterator[Block]:
 
 
 def _compound(predicted: Predicted, row: int) -> str:
-    table, needs = predicted.table, predicted.run.dataset.recipe.needs
-    names = [each.values[row] for each in table.columns if each.kind == "text" and each.name not in needs]
-    structures = [each.values[row] for each in table.columns if each.kind in ("smiles", "formula")]
-    known = dict.fromkeys(filter(None, [*names[:1], predicted.structures[row], *structures[:2]]))
-    text = " · ".join(known)
-    return text[:_LONGEST] + "…" * (len(text) > _LONGEST) or f"Row {table.file_rows[row]} of {table.name}"
+    text = compound_name(predicted, row)
+    return text[:_LONGEST] + "…" * (len(text) > _LONGEST)
 
 
 def _structure(predicted: Predicted, row: int) -> Figure | None:
@@ -84,14 +81,6 @@ def _measured(predicted: Predicted, row: int) -> str:
         return ""
     endpoint = predicted.run.dataset.endpoint
     return endpoint.classes[int(value)] if endpoint.classes else amount(value, endpoint)
-
-
-def _domain(predicted: Predicted, row: int) -> str:
-    trust = predicted.run.trust
-    verdict = "Inside." if predicted.in_domain[row] else "Outside: do not rely on this prediction."
-    limit = f", against a limit of {number(trust.domain.cutoff)}" if trust else ""
-    distance = number(predicted.distance[row])
-    return f"{verdict} Its distance to the nearest training compounds is {distance}{limit}."
 
 
 def _leaf(predicted: Predicted, explanation: Explanation) -> str:

@@ -37,6 +37,8 @@ _WEAK = {"r2": 0.5, "mcc": 0.3}
 _FEWEST = 5
 #: The least Spearman's ρ for which a direction is stated.
 _CLEAR_TREND = 0.3
+#: A leaf's rule is quoted if it has at most this many characters.
+_LONGEST_RULE = 100
 
 HAND_EDITED = (
     "This tree was edited by hand with all the training data in view, so only a test set can score it."
@@ -52,7 +54,7 @@ def summary(run: Run, runs: Sequence[Run]) -> list[Paragraph]:
     return [
         Paragraph(what_was_modelled(run), "What was modelled."),
         Paragraph(
-            sentences(how_well(run), _among_others(run, runs), describe_scrambling(run)),
+            sentences(how_well(run), caveats(run), _among_others(run, runs), describe_scrambling(run)),
             "How well it predicts.",
         ),
         Paragraph(what_drives(run, leaves), "What drives it."),
@@ -62,10 +64,12 @@ def summary(run: Run, runs: Sequence[Run]) -> list[Paragraph]:
 
 def what_was_modelled(run: Run) -> str:
     dataset = run.dataset
+    endpoint = dataset.endpoint
+    spread = ": " if endpoint.classes else f", with {endpoint.name} from "
     text = (
-        f"{dataset.endpoint.name} ({describe_endpoint(dataset)}) was modelled with "
-        f"{METHODS[run.method].title} for {counted(len(dataset), 'compound')} "
-        f"from {dataset.table.name or 'a table'}, using {describe_descriptors(dataset)}."
+        f"{METHODS[run.method].title} was trained to predict {endpoint.name}, using "
+        f"{describe_descriptors(dataset)}. The training set has {counted(len(dataset), 'compound')} from "
+        f"{dataset.table.name or 'a table'}{spread}{describe_endpoint(dataset)}."
     )
     if run.test_set is not None:
         text += f" A test set of {counted(len(run.test_set), 'compound')} was kept out of training."
@@ -86,13 +90,27 @@ def how_well(run: Run) -> str:
     return sentences(edited, *(_performance(run, part) for part in parts), verdict)
 
 
+def caveats(run: Run) -> str:
+    """Say what flatters the held-out figures; "" if nothing is known to."""
+    copies = run.validation is not None and run.plan.grouping == "none"
+    return sentences(
+        "Copies of a compound were allowed in different folds, which flatters the validation."
+        * (copies and len(set(run.dataset.groups)) < len(run.dataset)),
+        *(each.message for each in run.findings if each.code == "overlap"),
+    )
+
+
 def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
     dataset, overall = run.dataset, run.model.importances()
     names = [descriptor.name for descriptor in dataset.descriptors]
     found = []
     if overall is not None and (top := ranked(overall, 3)):
         shares = listed(f"{names[index]} ({percent(overall.values[index])})" for index in top)
-        found.append(f"By share of the importance, the model relies most on {shares}.")
+        found.append(
+            f"The descriptors with the largest shares of the importance are {shares}."
+            if len(top) > 1
+            else f"The only descriptor of any importance is {names[top[0]]}."
+        )
         found.append(_direction(run.dataset, top[0]))
     if (held_out := run.held_out_importance) and (top := ranked(held_out.overall, 3)):
         labels = listed(group_label(dataset, held_out.groups[index]) for index in top)
@@ -106,7 +124,9 @@ def what_drives(run: Run, leaves: Sequence[NodeSummary]) -> str:
 
 def where_not_to_trust(run: Run, leaves: Sequence[NodeSummary]) -> str:
     dataset, parts = run.dataset, held_out_parts(run)
-    found = ["Do not rely on it outside its applicability domain, for compounds unlike the training set."]
+    found = [
+        "Do not rely on it for compounds unlike the training set, which lie outside its applicability domain."
+    ]
     if parts:
         found += [domain_error(run, parts[0]), _worst_leaf(run, leaves, parts[0])]
     small = [str(leaf.number) for leaf in leaves if leaf.too_small]
@@ -115,8 +135,6 @@ def where_not_to_trust(run: Run, leaves: Sequence[NodeSummary]) -> str:
         found.append(f"{subject} too few compounds to trust.")
     if not dataset.endpoint.classes:
         found.append(f"Nothing shows how it behaves beyond the range measured, {describe_endpoint(dataset)}.")
-    if run.validation is not None and run.plan.grouping == "none" and len(set(dataset.groups)) < len(dataset):
-        found.append("Copies of a compound were allowed in different folds, which flatters the validation.")
     findings = {*dataset.table.findings, *dataset.findings, *run.findings}
     if warnings := sum(finding.level == "warning" for finding in findings):
         found.append(f"The checks of the data raised {counted(warnings, 'warning')}.")
@@ -133,7 +151,9 @@ def domain_error(run: Run, part: Part) -> str:
     )
     if min(domain.outside_count, domain.inside_count) < _FEWEST:
         return text + "."
-    return f"{text}; {_error(run, domain.outside)} there, against {_size(run, domain.inside)} inside."
+    text += f"; {_error(run, domain.outside)} there, against {_size(run, domain.inside)} inside."
+    no_worse = _loss(run, domain.outside) <= _loss(run, domain.inside)
+    return text + " So the domain did not single out worse predictions." * no_worse
 
 
 def describe_coverage(coverage: Mapping[Part, Coverage]) -> str:
@@ -177,8 +197,8 @@ def _performance(run: Run, part: Part) -> str:
         opening = f"On {describe(run.plan).partition(',')[0]}"
     if not endpoint.classes:
         return (
-            f"{opening}, compounds that the model had not seen were predicted with an average error of "
-            f"{amount(scores['mae'], endpoint)} ({stated(scores, ['r2', 'rmse'])})."
+            f"{opening}, compounds that the model had not seen were predicted with an average error (MAE) of "
+            f"{amount(scores['mae'], endpoint)}: {stated(scores, ['r2', 'rmse'])}."
         )
     text = f"{opening}, {percent(scores['accuracy'])} of unseen compounds were put in the right class"
     if len(endpoint.classes) == 2 and np.isfinite([scores["sensitivity"], scores["specificity"]]).all():
@@ -186,7 +206,7 @@ def _performance(run: Run, part: Part) -> str:
             f": {percent(scores['sensitivity'])} of class {endpoint.classes[endpoint.positive]} and "
             f"{percent(scores['specificity'])} of class {endpoint.classes[1 - endpoint.positive]}"
         )
-    return f"{text} ({stated(scores, ['balanced_accuracy', 'mcc', 'auc'])})."
+    return f"{text} ({stated(scores, ['balanced_accuracy', 'mcc', 'auc']) or 'all of one class'})."
 
 
 def _among_others(run: Run, runs: Sequence[Run]) -> str:
@@ -196,17 +216,20 @@ def _among_others(run: Run, runs: Sequence[Run]) -> str:
     if own is None or len(standings) < 2 or not np.isfinite(own.value):
         return ""
     if own is standings[0]:
-        return f"In validation it scored best of the {len(standings)} runs compared."
+        tied = listed((each.run.name for each in standings[1:] if each.ties_best), 4)
+        doubt = f", though {tied} cannot be told apart from it" if tied else ""
+        return f"In validation it scored best of the {len(standings)} runs compared{doubt}."
     figure = stated({comparison.statistic: standings[0].value}, [comparison.statistic])
-    gap = "though the difference may be chance" if own.ties_best else "by more than chance"
-    best = f"{standings[0].run.name} scored higher in validation ({figure})"
+    gap = (
+        "but its lead over this model may be chance" if own.ties_best else "and its lead is more than chance"
+    )
+    best = f"{standings[0].run.name} scored best in validation ({figure})"
     return f"Of the {len(standings)} runs compared, {best}, {gap}."
 
 
 def _worst_leaf(run: Run, leaves: Sequence[NodeSummary], part: Part) -> str:
     def loss(leaf: NodeSummary) -> float:
-        scores = getattr(leaf, part)
-        return 1 - scores["accuracy"] if run.dataset.endpoint.classes else scores["mae"]
+        return _loss(run, getattr(leaf, part))
 
     def scored(leaf: NodeSummary) -> int:
         return int(np.isin(leaf.test_rows if part == "test" else leaf.rows, run.parts[part].rows).sum())
@@ -214,7 +237,12 @@ def _worst_leaf(run: Run, leaves: Sequence[NodeSummary], part: Part) -> str:
     judged = [leaf for leaf in leaves if not leaf.too_small and scored(leaf) >= 2 * _FEWEST]
     if len(judged) < 2 or not loss(worst := max(judged, key=loss)):
         return ""
-    return f"It is least accurate in {worst.title.lower()}, where {_error(run, getattr(worst, part))}."
+    rule = f" ({worst.rule_text})" if len(worst.rule_text) <= _LONGEST_RULE else ""
+    return f"It is least accurate in {worst.title.lower()}{rule}, where {_error(run, getattr(worst, part))}."
+
+
+def _loss(run: Run, scores: dict[str, float]) -> float:
+    return 1 - scores["accuracy"] if run.dataset.endpoint.classes else scores["mae"]
 
 
 def _error(run: Run, scores: dict[str, float]) -> str:

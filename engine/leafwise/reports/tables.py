@@ -285,13 +285,20 @@ def settings_grid(run: Run, *, chosen: bool = True) -> Grid:
     rows: list[list[Cell]] = [["Method", method.title]]
     for parameter in parameters_of(method, run.dataset.endpoint.task):
         value = run.settings.get(parameter.name)
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
         rows.append([parameter.title, "automatic" if value is None else value])
     rows += [[f"{title} (as chosen)", value] for title, value in run.chosen.items() if chosen]
     if run.hand_edited:
         rows.append(["Hand-edited", True])
     rows += [["Validation", describe(run.plan)], ["Seed", run.seed], ["Data fingerprint", run.fingerprint]]
-    rows += [[f"{name} version", version] for name, version in run.versions.items()]
+    rows += [[f"{name} version", version] for name, version in versions_of(run).items()]
     return Grid("Settings", ["Setting", "Value"], rows)
+
+
+def versions_of(run: Run) -> dict[str, str]:
+    """Return the versions of the software, under the names that its makers use."""
+    names = {"rdkit": "RDKit", "numpy": "NumPy", "scipy": "SciPy"}
+    return {names.get(name, name): version for name, version in run.versions.items()}
 
 
 def settings_meanings(run: Run) -> dict[str, str]:

@@ -27,7 +27,6 @@ _SECTIONS, _ILLUSTRATED = 80, 30
 _TREE_PAGES = 8
 _NUMBERED = re.compile(r"[Rr]ow \d+|[\d.]+")
 _TOO_SMALL = f"With under {SMALL_LEAF} distinct compounds, this leaf is too small to trust."
-_NARROW = "A leaf spans a narrow range of the endpoint, which makes R² within it low. Judge it by its error."
 
 
 def tree_section(subject: Subject) -> Iterator[Block]:
@@ -62,8 +61,6 @@ def leaves_section(subject: Subject) -> Iterator[Block]:
     caption = sentences("The leaves, from left to right.", VALIDATION_NOTE * (run.validation is not None))
     yield from shortened(tables.leaves_grid(run, rules=False), caption, _SECTIONS)
     yield from illustrated(heat_map_figure(run))
-    if run.model.leaf_importances() and not run.dataset.endpoint.classes:
-        yield Paragraph(_NARROW, style="note")
     endpoint = run.dataset.endpoint
     by_size = sorted(leaves, key=lambda leaf: -len(leaf.rows))
     if len(leaves) > _SECTIONS:
@@ -127,7 +124,7 @@ def _drivers(leaf: NodeSummary, drawn: bool) -> str:
 
 def _figures(leaf: NodeSummary) -> Iterator[Block]:
     run = leaf.run
-    bars = importance_figure(run, leaf.node, top=7) if leaf.top_descriptors else None
+    bars = importance_figure(run, leaf.node, top=6) if leaf.top_descriptors else None
     part = next(iter(tables.held_out_parts(run)), None)
     accuracy = part and performance_figure(run, part, leaf.test_rows if part == "test" else leaf.rows)
     words = ["importances in the leaf beside those over all compounds"] * bool(bars)
@@ -136,5 +133,5 @@ def _figures(leaf: NodeSummary) -> Iterator[Block]:
         bars,
         accuracy,
         caption=f"{leaf.title}: {', and '.join(words)}.",
-        share=0.67 if len(run.dataset.endpoint.classes) <= 2 else 0.5,
+        share=0.71 if len(run.dataset.endpoint.classes) <= 2 else 0.5,
     )

@@ -17,7 +17,7 @@ WHERE: dict[Part, str] = {
     "validation": "in validation",
     "test": "on the test set",
 }
-_RESAMPLES = 2000
+RESAMPLES = 2000
 #: Compounds are resampled in at most this many random blocks, which gives the same spread at a fixed cost.
 _BLOCKS = 400
 
@@ -89,7 +89,7 @@ def _resampled(run: Run, part: Part) -> Floats:
     groups, group_of = np.unique(run.compounds(part).groups[predictions.rows], return_inverse=True)
     blocks = min(len(groups), _BLOCKS)
     block_of = (rng.permutation(len(groups)) % blocks)[group_of]
-    picks = rng.integers(blocks, size=(_RESAMPLES, blocks)) + blocks * np.arange(_RESAMPLES)[:, None]
+    picks = rng.integers(blocks, size=(RESAMPLES, blocks)) + blocks * np.arange(RESAMPLES)[:, None]
     times = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
     weights: Any = np.vstack([np.ones(blocks), times])
     y, p = predictions.observed, predictions.predicted

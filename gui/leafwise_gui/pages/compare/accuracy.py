@@ -10,7 +10,7 @@ from leafwise.project.state import Project
 from leafwise.reports import tables
 from leafwise.reports.blocks import rounded
 from leafwise.reports.overview import rankings
-from leafwise.reports.summary import how_well
+from leafwise.reports.summary import caveats, how_well
 from leafwise.validation.run import Part, Run
 from leafwise.validation.statistics import STATISTICS
 from leafwise_gui.pages.compare.topic import Content, Gather, Listing, Topic
@@ -22,7 +22,11 @@ _MEANINGS = {each.title: each.meaning for each in STATISTICS.values()}
 class AccuracyTopic(Topic):
     title = "Accuracy"
     hint = "Predictions beside measurements. Drag over points, or click a cell, to see the compounds."
-    by_part = True
+
+    @classmethod
+    def offers_parts(cls, run: Run) -> bool:
+        """Only the residuals are drawn for one part at a time."""
+        return not run.dataset.endpoint.classes
 
     def build(self) -> None:
         self.summary, self.warning = self.words(), self.words("warning")
@@ -35,7 +39,7 @@ class AccuracyTopic(Topic):
         self._figures.setStretch(1, 13)
         return lambda _: (
             how_well(run),
-            " ".join(each.message for each in run.findings if each.level == "warning"),
+            caveats(run),
             accuracy.performance_figure(run, tuple(tables.parts_of(run))),
             accuracy.residual_figure(run, part) or accuracy.roc_figure([run]),
         )
@@ -44,6 +48,7 @@ class AccuracyTopic(Topic):
 class RankingTopic(Topic):
     title = "Ranking"
     hint = "Every run's score with its 95% interval"
+    shows_compounds = False
     by_part = True
 
     @staticmethod
@@ -52,7 +57,9 @@ class RankingTopic(Topic):
 
     def build(self) -> None:
         self.note, self.ranking, self.curves = self.words(), self.figure(), self.figure()
-        self.setLayout(column(self.note, (row((self.ranking, 1), (self.curves, 1)), 1), spacing=6))
+        self.scores = self.table()
+        figures = row((self.ranking, 1), (self.curves, 1), (self.scores, 1))
+        self.setLayout(column(self.note, (figures, 1), spacing=6))
 
     def gather(self, run: Run, part: Part) -> Gather:
         assert self.store.project is not None
@@ -64,12 +71,14 @@ def _ranking(project: Project, part: Part, _: Progress) -> Sequence[Content]:
     comparison = found.get(part) or next(iter(found.values()))
     figure = accuracy.comparison_figure(comparison)
     rivals = [each.run for each in comparison.standings if each.comparable]
-    return figure and figure.caption, figure, accuracy.roc_figure(rivals, comparison.part)
+    curves = accuracy.roc_figure(rivals, comparison.part)
+    return figure and figure.caption, figure, curves, None if curves else tables.ranking_grid(comparison)
 
 
 class StatisticsTopic(Topic):
     title = "Statistics"
     hint = "Every statistic. Hover over one for its meaning."
+    shows_compounds = False
     by_part = True
 
     def build(self) -> None:
@@ -94,6 +103,7 @@ def _statistics(run: Run, part: Part, _: Progress) -> Sequence[Content]:
 class CompoundsTopic(Topic):
     title = "Predictions"
     hint = "Each compound's prediction, the worst first"
+    shows_compounds = False
     by_part = True
 
     def build(self) -> None:

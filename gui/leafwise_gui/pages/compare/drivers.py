@@ -1,12 +1,14 @@
 """The tabs on what a run rests on: its descriptors, its members and its settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from leafwise.explain.disagreement import disagreement
 from leafwise.figures.importance import blend_figure, held_out_figure, runs_importance_figure
 from leafwise.progress import Progress
 from leafwise.reports import tables
+from leafwise.tabular import Grid, format_cell
 from leafwise.validation.permutation import with_held_out_importance
 from leafwise.validation.run import Part, Run
 from leafwise_gui.pages.compare.analysis import Analysis
@@ -20,6 +22,7 @@ _MOST_RUNS = 5
 class ImportancesTopic(Topic):
     title = "Importances"
     hint = "The descriptors that each run relies on"
+    shows_compounds = False
 
     def build(self) -> None:
         self.note, self.side_by_side, self.held_out = self.words("muted"), self.figure(), self.figure()
@@ -33,7 +36,7 @@ class ImportancesTopic(Topic):
             "Measure",
             lambda: with_held_out_importance,
         )
-        figures = row((self.side_by_side, 2), (self.held_out, 1), (self.analysis, 1))
+        figures = row((self.side_by_side, 10), (self.held_out, 6), (self.analysis, 3))
         self.setLayout(column(self.note, (figures, 1), spacing=6))
 
     def gather(self, run: Run, part: Part) -> Gather:
@@ -62,7 +65,7 @@ class BlendTopic(Topic):
 
     def build(self) -> None:
         self.note, self.weights, self.differences = self.words(), self.figure(), self.table()
-        self.setLayout(column(self.note, (row((self.weights, 1), (self.differences, 2)), 1), spacing=6))
+        self.setLayout(column(self.note, (row((self.weights, 3), (self.differences, 8)), 1), spacing=6))
 
     def gather(self, run: Run, part: Part) -> Gather:
         def contents(_: Progress) -> Sequence[Content]:
@@ -76,6 +79,7 @@ class BlendTopic(Topic):
 class SettingsTopic(Topic):
     title = "Settings"
     hint = "What the run was given, and what its tuning chose"
+    shows_compounds = False
 
     def build(self) -> None:
         self.given, self.chosen = self.table(), self.table()
@@ -84,6 +88,13 @@ class SettingsTopic(Topic):
 
     def gather(self, run: Run, part: Part) -> Gather:
         return lambda _: (
-            Listing(tables.settings_grid(run, chosen=False), meanings=tables.settings_meanings(run)),
-            tables.chosen_grid(run),
+            Listing(
+                _as_text(tables.settings_grid(run, chosen=False)), meanings=tables.settings_meanings(run)
+            ),
+            _as_text(tables.chosen_grid(run)),
         )
+
+
+def _as_text(grid: Grid) -> Grid:
+    """A column of words and numbers reads best flush left."""
+    return replace(grid, rows=[list(map(format_cell, cells)) for cells in grid.rows])

@@ -67,6 +67,7 @@ class ComparePage(Page):
         self._stack.addWidget(self._results)
         self.follow(self._offer_topics, store.run_changed, store.runs_changed)
         self.follow(self._open_topic, store.run_changed, store.runs_changed, self.tabs.currentChanged)
+        self.follow(self._show_selected, store.compounds_changed, store.run_changed, self.tabs.currentChanged)
 
     @property
     def topic(self) -> Topic:
@@ -97,4 +98,8 @@ class ComparePage(Page):
         if (run := self.store.run) is not None:
             self.tabs.setEnabled(not run.pending)
             self._details.setCurrentWidget(self.waiting if run.pending else self.topic)
-            self.part.setVisible(not run.pending and self.topic.by_part and self.part.count() > 1)
+            self.part.setVisible(not run.pending and self.topic.offers_parts(run) and self.part.count() > 1)
+
+    def _show_selected(self) -> None:
+        listed = _TOPICS[self.tabs.currentIndex()].shows_compounds
+        self.selected.setVisible(bool(self.store.compounds) and listed)

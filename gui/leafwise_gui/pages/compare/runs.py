@@ -15,6 +15,8 @@ from leafwise_gui.widgets.grid import GridView
 
 #: The table scrolls past this many rows, to leave room for the figures.
 _MOST_ROWS = 5
+#: The pixels that a column can give up before the table must scroll sideways.
+_SLACK = 9
 
 
 class _Table(GridView):
@@ -29,6 +31,8 @@ class RunTable(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.overview: Overview | None = None
+        #: What each column needs.
+        self._widths: list[int] = []
         self.view = _Table(store)
         self.view.setSelectionMode(GridView.SelectionMode.SingleSelection)
         self.view.rows_selected.connect(self._chosen)
@@ -85,18 +89,25 @@ class RunTable(Page):
         said = [" ".join(each.sentences) for each in found.comparisons.values()]
         self.verdict.setText(found.verdict)
         self.verdict.setToolTip(tip("\n\n".join(said)))
+        self._widths = [view.columnWidth(place) for place in range(len(found.grid.headers))]
         self._fit()
         self._mark_run()
 
     def _fit(self) -> None:
-        view = self.view
-        rows = min(len(view.grid.rows), _MOST_ROWS + 0.5) * view.verticalHeader().defaultSectionSize()
-        too_wide = (
-            view.horizontalHeader().length() > view.width() - view.verticalScrollBar().sizeHint().width()
-        )
-        bar = view.horizontalScrollBar().sizeHint().height() * too_wide
+        """Share the spare width among the columns, and be only as tall as the rows."""
+        view, frame = self.view, 2 * self.view.frameWidth()
+        shown = min(len(view.grid.rows), _MOST_ROWS + 0.5)
+        bar = view.verticalScrollBar().sizeHint().width()
+        spare = self.width() - frame - bar * (shown < len(view.grid.rows)) - sum(self._widths)
+        for place, width in enumerate(self._widths):
+            share = (spare + place) // len(self._widths)
+            view.setColumnWidth(place, width + max(share, -_SLACK))
+        rows = int(shown * view.verticalHeader().defaultSectionSize())
         view.setFixedHeight(
-            int(rows) + view.horizontalHeader().sizeHint().height() + 2 * view.frameWidth() + bar
+            rows
+            + view.horizontalHeader().sizeHint().height()
+            + frame
+            + bar * (spare < -_SLACK * len(self._widths))
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -71,6 +71,8 @@ class Topic(Page):
     hint = ""
     #: Whether it shows one held-out part at a time.
     by_part = False
+    #: Whether the selected compounds stand beside it.
+    shows_compounds = True
 
     def __init__(self, store: Store, part: Choice) -> None:
         super().__init__(store)
@@ -85,6 +87,10 @@ class Topic(Page):
     @staticmethod
     def applies(run: Run, runs: Sequence[Run]) -> bool:
         return True
+
+    @classmethod
+    def offers_parts(cls, run: Run) -> bool:
+        return cls.by_part
 
     def build(self) -> None:
         """Make the places, and lay them out."""

@@ -72,6 +72,7 @@ def _intervals(run: Run, progress: Progress) -> Sequence[Content]:
 class ScramblingTopic(Topic):
     title = "Y-scrambling"
     hint = "Whether the score could be a chance correlation"
+    shows_compounds = False
 
     @staticmethod
     def applies(run: Run, runs: Sequence[Run]) -> bool:
