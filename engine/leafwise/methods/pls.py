@@ -9,8 +9,9 @@ import numpy as np
 
 from leafwise.arrays import Floats
 from leafwise.methods.base import Fit, Fitting, Method, Parameter, Sample, Settings
-from leafwise.methods.selection import absent_classes, error, inner_folds, sharpness, sway
+from leafwise.methods.selection import absent_classes, error, inner_folds, sharpness, some_rows
 from leafwise.methods.sizes import columns_of, too_large
+from leafwise.models.base import Importances
 from leafwise.models.linear import Linear
 from leafwise.models.scaling import Scaler, fit_scaler
 
@@ -40,7 +41,9 @@ def fit_pls(sample: Sample, scaler: Scaler, components: int | None, fitting: Fit
         scaler, factor * coefficients, factor * intercept + absent_classes(sample), mean=Z.mean(axis=0)
     )
     if fitting.only_for is None:
-        model = replace(model, importance=sway(model, sample, _EXPLAINED, fitting))
+        # The variance of each descriptor's terms in the sums. Probabilities would flatten the strongest.
+        terms = scaler.gather(Z[some_rows(sample, _EXPLAINED, fitting.seed)] * coefficients.T[:, None])
+        model = replace(model, importance=Importances.of(terms.var(axis=1).sum(axis=0)))
     return Fit(model, {"Components": best + 1})
 
 
@@ -69,7 +72,10 @@ PLS = Method(
     key="pls",
     title="PLS",
     summary="Partial least squares: a straight-line model on a few combinations of the descriptors.",
-    citation="Wegelin, A survey of Partial Least Squares (PLS) methods, with emphasis on the two-block case.",
+    citation=(
+        "S. Wold, M. Sjöström and L. Eriksson, PLS-regression: a basic tool of chemometrics, Chemom. "
+        "Intell. Lab. Syst. 58, 109–130 (2001)."
+    ),
     fit=_fit,
     parameters=(
         Parameter(
