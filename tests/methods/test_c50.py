@@ -6,7 +6,7 @@ from scipy import sparse
 
 from leafwise.errors import Cancelled
 from leafwise.methods.base import Fitting, Sample
-from leafwise.methods.c50 import C50, tally
+from leafwise.methods.c50 import C50
 from leafwise.methods.c50.pruning import Pruner
 from leafwise.methods.fitting import fit_method
 from leafwise.methods.registry import resolve_settings
@@ -120,11 +120,10 @@ def test_the_readable_tree_predicts_as_the_model_does():
     assert np.isin(tree.apply(noisy(200, gaps=0.5)[0]), tree.leaves).all()
 
 
-def test_the_model_is_the_same_from_a_sparse_matrix_and_with_little_room(monkeypatch):
+def test_the_model_is_the_same_from_a_sparse_matrix():
     X, y = noisy(300, gaps=0.1)
     X[X < 0] = 0
     expected = fit(X, y, LEVELS, trials=4).predict(X)
-    monkeypatch.setattr(tally, "_TABLE", 1)
     stored = sparse.csr_array(X)
     assert fit(stored, y, LEVELS, trials=4).predict(stored) == pytest.approx(expected)
 

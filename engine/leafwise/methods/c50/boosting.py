@@ -21,7 +21,7 @@ def boost(training: Training, trials: int, confidence: float, global_pruning: bo
     least_weight = 0.0
     for trial in range(1, trials + 1):
         training.progress.report((trial - 1) / trials, f"Growing tree {trial} of {trials}")
-        root = Node.of(training, everyone[active], weights[active])
+        root = Node(training, everyone[active], weights[active])
         grow(training, [root], least_weight)
         Pruner(training, confidence, regrow=not trees).prune(root)
         if global_pruning:

@@ -15,8 +15,7 @@ def grow(training: Training, roots: list[Node], least_weight: float = 0) -> None
     least_weight = max(least_weight, 2 * training.min_leaf) - ROUNDING
 
     def divisible(node: Node) -> bool:
-        weight = node.weight
-        return weight >= least_weight and max(node.counts) < CLOSE * weight
+        return node.weight >= least_weight and node.errors_as_leaf > (1 - CLOSE) * node.weight
 
     tally = Tally.of(training.bins, training.classes)
     nodes = [root for root in roots if divisible(root)]
@@ -30,7 +29,7 @@ def grow(training: Training, roots: list[Node], least_weight: float = 0) -> None
             node = level[index]
             node.test = test
             node.children = [
-                Node.of(training, *part) for part in test.divide(training.bins, node.rows, node.weights)
+                Node(training, *part) for part in test.divide(training.bins, node.rows, node.weights)
             ]
             for child in filter(divisible, node.children):
                 nodes.append(child)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from operator import add
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Training:
     min_leaf: float
     progress: Progress
 
+    def counts(self, rows: Ints, weights: Floats) -> list[float]:
+        """Return the weight of each class."""
+        counts: list[float] = np.bincount(self.y[rows], weights, self.classes).tolist()
+        return counts
+
 
 @dataclass(slots=True, eq=False)
 class Test:
@@ -45,59 +51,62 @@ class Test:
         """
         values = bins.column(self.descriptor)[rows]
         if self.routes is None:
-            takes = [values <= self.threshold, values > self.threshold]
+            low, high = (values <= self.threshold).nonzero()[0], (values > self.threshold).nonzero()[0]
+            parts = [(rows[low], weights[low]), (rows[high], weights[high])]
+            if len(low) + len(high) == len(rows):
+                return parts
+            (unknown,) = np.isnan(values).nonzero()
         else:
-            branch = np.where(np.isnan(values), -1, self.routes[np.fmax(values, 0).astype(np.intp)])
-            takes = [branch == index for index in range(self.branches)]
-        parts = [(rows[taken], weights[taken]) for (taken,) in map(np.ndarray.nonzero, takes)]
-        if not bins.gaps[self.descriptor] or sum([len(known) for known, _ in parts]) == len(rows):
-            return parts
-        unknown = np.isnan(values)
+            # One radix sort puts the unknowns last, and the branches in order before them.
+            branch = self.routes[values]
+            if bins.gaps[self.descriptor]:
+                (unknown,) = (values < 0).nonzero()
+                branch[unknown] = self.branches
+            order = branch.astype(np.min_scalar_type(self.branches)).argsort(kind="stable")
+            sorted_rows, sorted_weights, start, parts = rows[order], weights[order], 0, []
+            for size in np.bincount(branch, minlength=self.branches).tolist()[: self.branches]:
+                parts.append((sorted_rows[start : start + size], sorted_weights[start : start + size]))
+                start += size
+            if start == len(rows):
+                return parts
         sums = [float(np.add.reduce(part)) if len(part) else 0.0 for _, part in parts]
         if held:
             sums = [new + node.weight for new, node in zip(sums, held, strict=True)]
         rows, weights = rows[unknown], weights[unknown] / (sum(sums) or 1)
-        lightest = np.minimum.reduce(weights)
+        lightest = weights.item(weights.argmin())
         for index, (known, part) in enumerate(parts):
             if share := sums[index]:
-                kept = slice(None) if lightest * share > _NEGLIGIBLE else weights * share > _NEGLIGIBLE
-                parts[index] = (
-                    np.concatenate([known, rows[kept]]),
-                    np.concatenate([part, weights[kept] * share]),
-                )
+                entering, fractions = rows, weights * share
+                if lightest * share <= _NEGLIGIBLE:
+                    entering, fractions = rows[fractions > _NEGLIGIBLE], fractions[fractions > _NEGLIGIBLE]
+                parts[index] = np.concatenate([known, entering]), np.concatenate([part, fractions])
         return parts
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    rows: Ints
-    weights: Floats
-    #: The weight of each class.
-    counts: list[float]
-    test: Test | None = None
-    children: list[Node] = field(default_factory=list)
-    #: The errors of the subtree, as the last pass over the tree counted them.
-    errors: float = 0.0
+    """Some weighted compounds, and the test that divides them, if any."""
 
-    @classmethod
-    def of(cls, training: Training, rows: Ints, weights: Floats) -> Node:
-        return cls(rows, weights, np.bincount(training.y[rows], weights, training.classes).tolist())
+    __slots__ = ("children", "counts", "errors", "errors_as_leaf", "rows", "test", "weight", "weights")
 
-    @property
-    def weight(self) -> float:
-        return sum(self.counts)
+    def __init__(self, training: Training, rows: Ints, weights: Floats) -> None:
+        self.test: Test | None = None
+        self.children: list[Node] = []
+        #: The errors of the subtree, as the last pass over the tree counted them.
+        self.errors = 0.0
+        self.hold(rows, weights, training.counts(rows, weights))
 
-    @property
-    def errors_as_leaf(self) -> float:
-        return sum(self.counts) - max(self.counts)
+    def hold(self, rows: Ints, weights: Floats, counts: list[float]) -> None:
+        """Take these compounds in place of the present ones. ``counts`` is the weight of each class."""
+        self.rows, self.weights, self.counts = rows, weights, counts
+        self.weight = sum(counts)
+        self.errors_as_leaf = self.weight - max(counts)
 
     @property
     def majority(self) -> int:
         return self.counts.index(max(self.counts))
 
     def absorb(self, other: Node) -> None:
-        self.rows, self.weights = gathered([self, other])
-        self.counts = [own + added for own, added in zip(self.counts, other.counts, strict=True)]
+        self.hold(*gathered([self, other]), list(map(add, self.counts, other.counts)))
 
     def make_leaf(self) -> None:
         self.test, self.children = None, []
@@ -106,7 +115,7 @@ class Node:
         """Return this node and all below it, breadth first."""
         nodes = [self]
         for node in nodes:
-            nodes.extend(node.children)
+            nodes += node.children
         return nodes
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import add
 
 import numpy as np
 
-from leafwise.arrays import Floats, Ints
 from leafwise.methods.c50.entropy import ROUNDING
 from leafwise.methods.c50.growing import grow
 from leafwise.methods.c50.nodes import Node, Training, gathered
@@ -51,12 +51,12 @@ class Pruner:
         waiting = root.subtree()
         while waiting:
             node = waiting.pop()
-            as_leaf = self._leaf_errors(node.counts)
+            as_leaf = node.errors_as_leaf + self.extra_errors(node.weight, node.errors_as_leaf)
             if not node.children:
                 node.errors = as_leaf
                 continue
             self.training.progress.check()
-            as_tree = self._pooled([(child.counts, child.errors) for child in node.children])
+            as_tree = self._pooled(node.children)
             heaviest = _raisable(node)
             to_beat = as_leaf - _MARGIN if as_leaf <= as_tree + _MARGIN else as_tree + _MARGIN
             as_branch = self._raised_errors(node, heaviest, to_beat) if heaviest else math.inf
@@ -72,21 +72,15 @@ class Pruner:
             else:
                 node.errors = as_tree
 
-    def _leaf_errors(self, counts: list[float]) -> float:
-        weight = sum(counts)
-        errors = weight - max(counts)
-        return errors + self.extra_errors(weight, errors)
-
-    def _pooled(self, branches: list[tuple[list[float], float]]) -> float:
-        """Sum the errors of branches, each given with its class weights; the light ones count as one leaf."""
+    def _pooled(self, branches: list[Node]) -> float:
+        """Sum the errors of branches; the light ones count as one leaf."""
         total, light, light_errors = 0.0, 0.0, 0.0
-        for counts, errors in branches:
-            weight = sum(counts)
-            if weight < self.training.min_leaf - ROUNDING:
-                light += weight
-                light_errors += weight - max(counts)
+        for branch in branches:
+            if branch.weight < self.training.min_leaf - ROUNDING:
+                light += branch.weight
+                light_errors += branch.errors_as_leaf
             else:
-                total += errors
+                total += branch.errors
         return total + light_errors + self.extra_errors(light, light_errors) if light else total
 
     def _raised_errors(self, node: Node, child: Node, limit: float) -> float:
@@ -96,20 +90,19 @@ class Pruner:
         errors = child.errors
         while waiting and errors <= limit:
             below, rows, weights = waiting.pop()
-            if below.test:
-                parts = below.test.divide(self.training.bins, rows, weights, below.children)
-                waiting += [
-                    (one, *part) for one, part in zip(below.children, parts, strict=True) if len(part[0])
-                ]
-            else:
-                counts = [
-                    new + old for new, old in zip(self._counts(rows, weights), below.counts, strict=True)
-                ]
-                errors += self._leaf_errors(counts) - below.errors
+            assert below.test
+            parts = below.test.divide(self.training.bins, rows, weights, below.children)
+            for one, (rows, weights) in zip(below.children, parts, strict=True):
+                if not len(rows):
+                    continue
+                if one.test:
+                    waiting.append((one, rows, weights))
+                else:
+                    counts = list(map(add, self.training.counts(rows, weights), one.counts))
+                    weight = sum(counts)
+                    wrong = weight - max(counts)
+                    errors += wrong + self.extra_errors(weight, wrong) - one.errors
         return errors if errors <= limit else math.inf
-
-    def _counts(self, rows: Ints, weights: Floats) -> list[float]:
-        return np.bincount(self.training.y[rows], weights, self.training.classes).tolist()
 
     def _raise(self, node: Node, child: Node) -> None:
         """Put ``child`` in its parent's place, and send all the parent's compounds through it."""
@@ -122,8 +115,7 @@ class Pruner:
             if above.test:
                 parts = above.test.divide(self.training.bins, above.rows, above.weights)
                 for below, part in zip(above.children, parts, strict=True):
-                    below.rows, below.weights = part
-                    below.counts = self._counts(*part)
+                    below.hold(*part, self.training.counts(*part))
         if regrow:
             grow(self.training, node.children)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from leafwise.arrays import Floats, Ints
 from leafwise.methods.c50.entropy import ROUNDING, information, x_log_x
+from leafwise.models.c50 import ranges
 from leafwise.progress import Progress
 
 
@@ -93,20 +94,24 @@ def _merge(groups: Floats, sizes: Ints, progress: Progress) -> tuple[Ints, Float
     _, count, width = groups.shape
     merges = np.zeros((2, count, width - 2), dtype=np.intp)
     lost, pair = np.zeros((count, width - 2)), np.zeros((2, count, width - 2))
+    if width == 2:
+        return merges, lost, pair
     # Longest first, so that the runs still merging are always the first few.
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 2)]
     groups, sizes = groups.take(order, axis=1), sizes[order]
     own = information(groups)
     own[np.arange(width) >= sizes[:, None]] = -np.inf
     loss = np.full((len(order), width, width), np.inf)
-    run, one, other = (
-        (np.arange(width) < sizes[:, None, None]) & np.tri(width, k=-1, dtype=bool).T
-    ).nonzero()
-    loss[run, one, other] = loss[run, other, one] = (
-        information(groups[:, run, one] + groups[:, run, other]) - own[run, one] - own[run, other]
-    )
-    # Flat views and indices, because this loop is all overhead.
+    # Flat views and indices, because what follows is all overhead.
     flat, flat_own, rows = groups.reshape(len(groups), -1), own.ravel(), loss.reshape(-1, width)
+    (later,) = np.isfinite(flat_own).nonzero()
+    place = later % width
+    earlier, later = ranges(later - place, place), later.repeat(place)
+    rows[earlier, later % width] = rows[later, earlier % width] = (
+        information(flat.take(earlier, axis=1) + flat.take(later, axis=1))
+        - flat_own[earlier]
+        - flat_own[later]
+    )
     runs = np.arange(len(order))
     starts = runs * width
     pairs = np.zeros((width - 2, 2, len(order)), dtype=np.intp)

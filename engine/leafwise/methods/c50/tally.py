@@ -8,17 +8,15 @@ branch is its parent less the others, and a descriptor's commonest value is the 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from leafwise.arrays import Floats, Ints, Matrix, column
+from leafwise.arrays import Bools, Floats, Ints, Matrix, column
 from leafwise.methods.c50.entropy import ROUNDING
-from leafwise.models.c50 import ranges
 from leafwise.progress import Progress
-
-#: Room for looking up cells by node and bin, small enough to stay in the processor's cache.
-_TABLE = 1 << 16
 
 
 class Bins:
@@ -26,7 +24,7 @@ class Bins:
 
     def __init__(self, X: Matrix, levels: Ints, progress: Progress) -> None:
         self.X = X.tocsc() if sparse.issparse(X) else np.asfortranarray(X)
-        self.levels = levels
+        self.levels, self.has_levels = levels, bool(levels.any())
         values, commonest, rows, bins = [], [], [], []
         start = 0
         for descriptor in range(X.shape[1]):
@@ -36,7 +34,7 @@ class Bins:
             usual = counts.argmax()
             visited = (found == found if np.isnan(distinct[usual]) else found != distinct[usual]).nonzero()[0]
             values.append(distinct)
-            commonest.append(usual)
+            commonest.append(start + usual)
             rows.append(visited.astype(np.int32))
             bins.append((start + distinct.searchsorted(found[visited])).astype(np.int32))
             start += len(distinct)
@@ -44,43 +42,52 @@ class Bins:
         self.value = np.concatenate(values).astype(np.float64)
         self.missing = np.isnan(self.value)
         self.descriptor = np.arange(len(values)).repeat([len(distinct) for distinct in values])
-        self.edges = np.cumsum([0, *map(len, values)])
-        self.usual = np.array(commonest)
+        self.is_usual = np.bincount(commonest, minlength=start) > 0
         #: For each descriptor, whether any compound lacks it.
         self.gaps: list[bool] = [bool(np.isnan(distinct[-1])) for distinct in values]
         by_row = sparse.csr_array(
             (np.ones(sum(map(len, rows)), dtype=bool), (np.concatenate(rows), np.concatenate(bins))),
             shape=(X.shape[0], start),
         )
-        self._first, self._filled = by_row.indptr.astype(np.intp), by_row.indices
-        self._table = np.empty(max(_TABLE // start, 1) * start, dtype=np.int32)
-        self._columns: dict[int, Floats] = {}
+        self._filled, self._last = by_row.indices.astype(np.intp), by_row.indptr[1:].astype(np.intp)
+        self._length = np.diff(self._last, prepend=0)
+        #: One node's cell for each bin.
+        self._table = np.empty(start, dtype=np.intp)
+        self._counting = np.arange(0)
+        self._columns: dict[int, Any] = {}
 
-    def column(self, descriptor: int) -> Floats:
-        """Return one descriptor's values for all compounds."""
+    def column(self, descriptor: int) -> Any:
+        """Return one descriptor's values for all compounds. Levels are integers, with -1 for none."""
         if descriptor not in self._columns:
-            self._columns[descriptor] = column(self.X, descriptor).astype(np.float64)
+            values = column(self.X, descriptor).astype(np.float64)
+            self._columns[descriptor] = (
+                np.fmax(values, -1).astype(np.intp) if self.levels[descriptor] else values
+            )
         return self._columns[descriptor]
 
-    def cells(self, bin_: Ints, bounds: Ints, rows: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    def cells(self, bin_: Ints, firsts: list[int], rows: Ints, sizes: list[int]) -> tuple[Ints, Ints]:
         """Return the cells that compounds fill, the commonest values apart, and how many each fills.
 
-        ``rows`` holds ``sizes`` compounds for each node of a tally with ``bin_`` and ``bounds``.
+        ``rows`` holds ``sizes`` compounds for each node. The nodes' cells start at ``firsts`` of ``bin_``.
         """
-        first = self._first[rows]
-        length = self._first[rows + 1] - first
-        together = len(self._table) // len(self.value)
-        offsets = np.arange(len(sizes)) % together * len(self.value)
-        places = offsets.repeat(bounds[1:] - bounds[:-1])
-        places += bin_
-        cells = offsets.repeat(sizes).repeat(length)
-        cells += self._filled.take(ranges(first, length))
-        ends = np.concatenate([[0], length.cumsum()])[np.concatenate([[0], sizes.cumsum()])]
-        for low in range(0, len(sizes), together):
-            high = min(low + together, len(sizes))
-            self._table[places[bounds[low] : bounds[high]]] = np.arange(bounds[low], bounds[high])
-            cells[ends[low] : ends[high]] = self._table.take(cells[ends[low] : ends[high]])
+        length = self._length[rows]
+        ends = length.cumsum()
+        places = (self._last[rows] - ends).repeat(length)
+        places += self._numbers(len(places))
+        cells = self._filled.take(places)
+        numbers, start = self._numbers(len(bin_)), 0
+        for first, last, taken in zip(firsts, firsts[1:], accumulate(sizes), strict=False):
+            end = ends.item(taken - 1)
+            self._table[bin_[first:last]] = numbers[first:last]
+            cells[start:end] = self._table.take(cells[start:end])
+            start = end
         return cells, length
+
+    def _numbers(self, count: int) -> Ints:
+        """Return 0, 1, ... ``count - 1``, which must not be changed."""
+        if count > len(self._counting):
+            self._counting = np.arange(count)
+        return self._counting[:count]
 
 
 @dataclass(slots=True)
@@ -100,56 +107,53 @@ class Tally:
     #: Shape (classes, cells).
     weights: Floats
     bin: Ints
-    #: The first cell of each run, and one past the last.
-    edges: Ints
-    #: The first run of each node, and one past the last.
-    bounds: Ints
-    #: For each run, the place in it of the descriptor's commonest value; -1 if the node lacks it.
-    usual: Ints
+    #: Whether each cell is the first of a run, and a last True.
+    begins: Bools
+    #: The first cell of each node, and one past the last.
+    firsts: list[int]
 
     @classmethod
     def of(cls, bins: Bins, classes: int) -> Tally:
         """Return the parent of every root: one node with every bin and no weight."""
-        count, runs = len(bins.value), np.array([0, len(bins.usual)])
-        return cls(np.zeros((classes, count)), np.arange(count), bins.edges, runs, bins.usual)
+        count = len(bins.value)
+        return cls._with_runs(bins, np.zeros((classes, count)), np.arange(count), [0, count])
+
+    @classmethod
+    def _with_runs(cls, bins: Bins, weights: Floats, bin_: Ints, firsts: list[int]) -> Tally:
+        descriptor, begins = bins.descriptor.take(bin_), np.empty(len(bin_) + 1, dtype=bool)
+        np.not_equal(descriptor[1:], descriptor[:-1], out=begins[1:-1])
+        begins.put(firsts, True)
+        return cls(weights, bin_, begins, firsts)
 
     def children(self, bins: Bins, y: Ints, recipes: list[Recipe], totals: Floats) -> Tally:
         """Return the tally of the next depth, whose nodes have ``totals`` (classes × nodes)."""
-        parents = np.array([recipe.parent for recipe in recipes])
-        runs = self.bounds[parents + 1] - self.bounds[parents]
-        bounds = np.concatenate([[0], runs.cumsum()])
-        source = ranges(self.bounds[parents], runs)
-        edges = np.concatenate([[0], (self.edges[source + 1] - self.edges[source]).cumsum()])
-        spans = self.edges[self.bounds].tolist()
-        slices = [slice(spans[recipe.parent], spans[recipe.parent + 1]) for recipe in recipes]
+        slices = [slice(self.firsts[recipe.parent], self.firsts[recipe.parent + 1]) for recipe in recipes]
+        firsts = [0, *accumulate([cells.stop - cells.start for cells in slices])]
         bin_ = np.concatenate([self.bin[cells] for cells in slices])
-        classes, count, firsts = len(totals), len(bin_), edges[bounds]
+        starts = np.concatenate([self.begins[cells] for cells in slices]).nonzero()[0]
+        classes, count, bounds = len(totals), len(bin_), np.array(firsts)
 
         rows = np.concatenate([recipe.rows for recipe in recipes])
-        cells, length = bins.cells(bin_, firsts, rows, np.array([len(recipe.rows) for recipe in recipes]))
+        cells, length = bins.cells(bin_, firsts, rows, [len(recipe.rows) for recipe in recipes])
         cells += (y[rows] * count).repeat(length)
         added = np.concatenate([recipe.weights for recipe in recipes]).repeat(length)
-        tally = (
-            np.bincount(cells, added, classes * count).astype(np.float64, copy=False).reshape(classes, count)
-        )
+        flat = np.bincount(cells, added, classes * count).astype(np.float64, copy=False)
+        tally = flat.reshape(classes, count)
         for recipe, inherited, first, last in zip(recipes, slices, firsts, firsts[1:], strict=False):
             if recipe.inherits:
-                tally[:, first:last] += self.weights[:, inherited]
+                own = tally[:, first:last]
+                own += self.weights[:, inherited]
 
-        places = self.usual[source]
-        run = (places >= 0).nonzero()[0]
-        usual = edges[run] + places[run]
-        tally[:, usual] = 0
-        others = np.add.reduceat(tally, edges[:-1], axis=1).take(run, axis=1)
-        rest = totals.repeat(runs, axis=1).take(run, axis=1) - others
-        tally[:, usual] = rest
+        # What a run lacks of its node's weight belongs to the commonest value.
+        usual = bins.is_usual.take(bin_).nonzero()[0]
+        run = starts[1:].searchsorted(usual, "right")
+        lacking = totals.take(bounds[1:].searchsorted(usual, "right"), axis=1)
+        lacking -= np.add.reduceat(tally, starts, axis=1).take(run, axis=1)
+        for weights, rest in zip(tally, lacking, strict=True):
+            weights[usual] += rest
         filled = np.add.reduce(tally) > ROUNDING
         # A descriptor that is left with its commonest value alone drops out.
-        filled[usual] &= np.add.reduce(others) > ROUNDING
+        filled[usual] &= np.add.reduceat(filled, starts)[run] > 1
 
         kept = filled.nonzero()[0]
-        edges = kept.searchsorted(edges)
-        places[run] = np.where(filled[usual], kept.searchsorted(usual) - edges[run], -1)
-        alive = (edges[1:] > edges[:-1]).nonzero()[0]
-        edges = np.concatenate([edges[alive], edges[-1:]])
-        return Tally(tally.take(kept, axis=1), bin_[kept], edges, alive.searchsorted(bounds), places[alive])
+        return self._with_runs(bins, tally.take(kept, axis=1), bin_[kept], kept.searchsorted(bounds).tolist())
