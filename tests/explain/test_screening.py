@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from leafwise.data.reading import table_of
 from leafwise.descriptors.formula import parse_formula
 from leafwise.errors import InputError
 from leafwise.explain.compound import explain_compound
@@ -67,3 +68,11 @@ def test_sparse_descriptors_are_explained_like_any_others(copper):
     assert partial_dependence(copper, leading).direction == "rises"
     assert "Cu" in explain_compound(copper, copper.dataset.X[[0]]).contributions[0].label
     assert split_candidates(prune(copper, 0), 0)[0].descriptor == leading
+
+
+def test_elements_that_never_meet_in_training_are_outside_the_domain():
+    formulas = [f"{metal}{count}O{40 - count}" for metal in ("Ba", "Cu") for count in range(1, 21)]
+    run = trained({"formula": formulas, "y": np.sin(np.arange(40))}, roles={})
+    predicted = predict_table(run, table_of({"formula": ["Ba10.5O29.5", "Ba10Cu0.1O30"]}))
+    assert predicted.in_domain.tolist() == [True, False]
+    assert predicted.note.tolist() == ["", "No training compound contains both Ba and Cu."]

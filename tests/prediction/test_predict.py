@@ -4,6 +4,7 @@ import pytest
 from leafwise import InputError, Setup, build_dataset, predict_table, predict_text, score, table_of, train
 from leafwise.prediction.output import result_table
 from leafwise.prediction.predict import nearest
+from leafwise.prediction.verdict import describe_score
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +82,27 @@ def test_a_typed_training_compound_is_its_own_nearest_neighbour(regression_proje
     assert (rows[0], distances[0], len(rows)) == (3, 0, 5)
     with pytest.raises(InputError, match="Open a file"):
         predict_text(own_run, "CCO")
+
+
+def test_nearest_compounds_are_distinct_and_share_the_structure(regression_project):
+    run = regression_project.runs[0]
+    predicted = predict_text(run, "CC(C)CCC(C)C(=O)O")
+    rows, distances = nearest(run, predicted.X[0], structure=predicted.structures[0])
+    assert len(set(run.dataset.groups[rows])) == 5
+    assert all(each.endswith("C(=O)O") for each in run.dataset.structures[rows])
+    assert distances.tolist() == sorted(distances)
+
+
+def test_an_element_that_training_never_saw_is_outside_the_domain(regression_project):
+    predicted = predict_text(regression_project.runs[0], "CCCCCCl\nCCCCC[SiH3]\nCCCCB\n[2H]CCCCBr\nCCc1ccsc1")
+    unseen = [note.removeprefix("No training compound contains ") for note in predicted.note]
+    assert unseen == ["", "Si.", "B.", "", "S."]
+    assert predicted.in_domain[0]
+    assert not predicted.in_domain[[1, 2, 4]].any()
+
+
+def test_a_score_on_training_compounds_says_that_it_flatters(regression_project):
+    predicted = predict_table(regression_project.runs[0], regression_project.table)
+    assert predicted.seen.all()
+    assert "160 of these rows have the same descriptors" in describe_score(predicted)
+    assert not predict_text(regression_project.runs[0], "CC(C)(C)CC(O)CO").seen.any()

@@ -75,3 +75,13 @@ def test_domain_summary_and_leverage(dataset):
     assert williams.leverages["validation"] == pytest.approx(
         np.diag(design @ np.linalg.pinv(design)), rel=1e-3
     )
+
+
+def test_descriptors_count_in_the_domain_as_they_bear_on_the_endpoint():
+    X = np.random.default_rng(0).normal(size=(400, 30)).astype(np.float32)
+    levels, groups, y = np.zeros(30, int), np.arange(400), X[:, :1].astype(float)
+    (_, even), (domain, weighed) = fit_domain(X, levels, groups), fit_domain(X, levels, groups, targets=y)
+    assert np.abs(y[weighed.rows, 0] - y).mean() < 0.5 * np.abs(y[even.rows, 0] - y).mean()
+    probes = np.zeros((3, 30), np.float32)
+    probes[0, 0], probes[1, 1], probes[2, 1] = 6, 6, 100
+    assert (domain.search(X, probes).distance <= domain.cutoff).tolist() == [False, True, False]

@@ -1,15 +1,16 @@
 """What distances do not tell of a new compound's likeness to the training set."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy import sparse
 
-from leafwise.arrays import Bools, Floats, Matrix, Texts
+from leafwise.arrays import Bools, Floats, Matrix, Texts, dense
 from leafwise.data.dataset import Dataset
+from leafwise.descriptors.composition import FRACTION, elements_of
 
 _BRACKETED = re.compile(r"\[\d*([A-Za-z][a-z]?)?[^\]\s]*\]")
 _BARE = "BCNOPSFI"
@@ -42,14 +43,18 @@ def similarities(smiles: str, others: Iterable[str]) -> Floats:
     )
 
 
-def foreign_elements(dataset: Dataset, structures: Texts) -> Texts:
-    """Name the elements of each SMILES that no training compound holds: "Si or Sn", or "".
+def foreign_elements(dataset: Dataset, structures: Texts, X: Matrix) -> Texts:
+    """Name what each compound holds and no training compound does: "Si or Sn", "both Ba and Pu", or "".
 
-    No descriptor counts such atoms, so a siloxane would otherwise pass for an ether.
+    No descriptor stands for such things, so a siloxane would otherwise pass for an ether.
     """
     found = np.full(len(structures), "", object)
     main = next(iter(dataset.recipe.structures), None)
-    if main is None or main.notation != "smiles" or not main.descriptors:
+    if main is None or not main.descriptors:
+        return found
+    if main.notation == "formula":
+        for row, first, second in _foreign_pairs(dataset, main.descriptors, X):
+            found[row] = f"both {first} and {second}"
         return found
     known = _elements(" ".join(dataset.structures)) | {"H"}
     if _elements(" ".join(structures)) - known:
@@ -57,6 +62,18 @@ def foreign_elements(dataset: Dataset, structures: Texts) -> Texts:
             described = max(smiles.split("."), key=len) if main.strip_salts else smiles
             found[row] = " or ".join(sorted(_elements(described) - known))
     return found
+
+
+def _foreign_pairs(dataset: Dataset, names: Sequence[str], X: Matrix) -> Iterator[tuple[int, str, str]]:
+    """Yield each row that has two elements which never meet in training, with the first such pair."""
+    elements = elements_of(names)
+    columns = [len(dataset.recipe.own) + names.index(each + FRACTION) for each in elements]
+    known, held = (sparse.csr_array(each[:, columns] > 0, dtype=np.float32) for each in (dataset.X, X))
+    strangers = dense(known.T @ known) == 0
+    for row, (start, end) in enumerate(pairwise(held.indptr.tolist())):
+        pairs = combinations(sorted(held.indices[start:end].tolist()), 2)
+        if pair := next(filter(strangers.__getitem__, pairs), None):
+            yield row, elements[pair[0]], elements[pair[1]]
 
 
 def _row_hashes(X: Matrix) -> Iterator[int]:

@@ -165,7 +165,7 @@ def predict_table(
             half = trust.intervals.half_widths(neighbours)
             lower, upper = value - half, value + half
     tree, distance = run.model.readable_tree(), blanked(neighbours.distance)
-    foreign, notes = foreign_elements(dataset, described.structures), described.notes.copy()
+    foreign, notes = foreign_elements(dataset, described.structures, described.X), described.notes.copy()
     for row in np.flatnonzero((foreign != "") & ~failed):
         notes[row] = f"No training compound contains {foreign[row]}. {notes[row]}".strip()
     return Predicted(
@@ -214,13 +214,29 @@ def predict_entries(
     run: Run, entries: Mapping[str, Sequence[str]], threshold: float | None = None
 ) -> Predicted:
     """Predict what was typed for each column that the model needs."""
+    return predict_table(run, _typed_table(run, entries, "The typed text"), threshold=threshold)
+
+
+def structure_list(run: Run, text: str) -> Table | None:
+    """Return a bare list of structures as a table, with no line lost as a title; None for any other text."""
+    recipe, lines = run.dataset.recipe, list(filter(None, map(str.strip, text.splitlines())))
+    if recipe.typed_input is None or not lines:
+        return None
+    if lines[0].casefold() in (recipe.needs[0].casefold(), recipe.typed_input):
+        del lines[0]
+    joined = "".join(lines)
+    if not lines or any(separator in joined for separator in "\t ,;"):
+        return None
+    return _typed_table(run, {recipe.needs[0]: lines}, "Pasted list")
+
+
+def _typed_table(run: Run, entries: Mapping[str, Sequence[str]], title: str) -> Table:
     kinds: dict[str, Kind] = {it.name: it.notation for it in run.dataset.recipe.structures}
     columns = tuple(
         Column(name, kinds.get(name, "text"), np.array([text.strip() for text in texts], dtype=object))
         for name, texts in entries.items()
     )
-    table = Table("The typed text", columns, np.arange(len(columns[0].values)) + 1)
-    return predict_table(run, table, threshold=threshold)
+    return Table(title, columns, np.arange(len(columns[0].values)) + 1)
 
 
 def nearest(run: Run, X_row: Matrix, k: int = NEIGHBOURS, structure: str = "") -> tuple[Ints, Floats]:

@@ -24,6 +24,13 @@ MAX_CANDIDATES = 1_000_000
 _MAX_ATOMS = 1000
 #: Drawing stops when this many draws in a row bring nothing new: the limits allow few or no more.
 _PATIENCE = 2000
+#: A formula ends with these, in this order, after the metals.
+_LAST = {
+    each: place
+    for place, each in enumerate(
+        ["B", "Si", "C", "Sb", "As", "P", "N", "H", "Te", "Se", "S", "O", "I", "Br", "Cl", "F"], 1
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -36,10 +43,14 @@ class Limits:
     atoms: tuple[int, int] = (6, 10)
     count: int = 10_000
 
+    def allowed(self, known: Collection[str]) -> Sequence[str]:
+        """Return the chosen elements: by default all that are known, but for hydrogen's isotopes."""
+        return [each for each in known if each not in ("D", "T")] if self.elements is None else self.elements
+
     def choices(self, known: Collection[str]) -> tuple[list[str], list[str], int, int]:
         """Return the required elements, the others, and the fewest and most that one formula can have."""
         required = list(dict.fromkeys(self.required))
-        allowed = dict.fromkeys(known if self.elements is None else self.elements)
+        allowed = dict.fromkeys(self.allowed(known))
         free = [each for each in allowed if each not in required]
         most = min(self.kinds[1], len(required) + len(free), self.atoms[1])
         return required, free, max(self.kinds[0], len(required), 1), most
@@ -146,5 +157,5 @@ def ranked_grid(predicted: Predicted, rows: Ints) -> Grid:
 
 
 def _formula(elements: Sequence[str], amounts: Ints) -> str:
-    pairs = zip(elements, amounts.tolist(), strict=True)
+    pairs = sorted(zip(elements, amounts.tolist(), strict=True), key=lambda pair: _LAST.get(pair[0], 0))
     return "".join(f"{element}{amount if amount > 1 else ''}" for element, amount in pairs)

@@ -8,6 +8,7 @@ from leafwise.validation.statistics import STATISTICS, headline
 
 #: Below this probability of the class that was called, a compound is a close call.
 _CLEAR = 0.7
+SEEN = "A training compound has the same descriptors, so this is no test of the model."
 
 
 def name_column(predicted: Predicted) -> Column | None:
@@ -29,10 +30,10 @@ def domain_verdict(predicted: Predicted, row: int) -> tuple[str, str]:
     """Return whether the compound is inside the applicability domain, and a sentence or two on why."""
     assert predicted.run.trust is not None
     distance, limit = predicted.distance[row], predicted.run.trust.domain.cutoff
-    figures = f"distance {format_cell(distance)}, limit {format_cell(limit)}"
+    figures = f"distance {distance:.3g}, limit {limit:.3g}"
     if predicted.in_domain[row]:
         return "Inside the domain", f"It is like the training compounds ({figures})."
-    why = "It holds an element that the model has never seen"
+    why = "It holds an element, or a pair of elements, that the model has never seen"
     if distance > limit:
         why = f"It is unlike the training compounds ({figures})"
     return "Outside the domain", f"{why}, so do not rely on this prediction."
@@ -55,6 +56,8 @@ def describe_batch(predicted: Predicted) -> str:
     return (
         f"{predicted.run.name} predicted {done:,} of {counted(len(predicted), 'row')}; "
         f"{inside:,} {'is' if inside == 1 else 'are'} inside its domain."
+        + f" {len(predicted) - done:,} could not be predicted."
+        * (done < len(predicted))
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from leafwise.data.table import ReadOptions, Table
-from leafwise.prediction.predict import Predicted, predict_table
+from leafwise.prediction.predict import Predicted, predict_table, structure_list
 from leafwise.progress import Progress
 from leafwise.validation.run import Run
 from leafwise_gui import work
@@ -44,7 +44,10 @@ class Batch(QObject):
         self._forget()
 
     def open(self, source: Path | str) -> None:
-        self.make(partial(work.read, source, None), f"Reading {getattr(source, 'name', 'the pasted cells')}")
+        run = self._store.run
+        listed = structure_list(run, source) if run and isinstance(source, str) else None
+        read = partial(work.read, source, None) if listed is None else lambda _: listed
+        self.make(read, f"Reading {source.name if isinstance(source, Path) else 'the pasted cells'}")
         self.source = source
 
     def make(self, maker: Callable[[Progress], Table], title: str) -> None:

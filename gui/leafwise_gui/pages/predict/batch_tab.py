@@ -35,12 +35,14 @@ _HEADERS = {
     "lower": ("90% from", "Nine measured values in ten lie within their interval"),
     "upper": ("to", "The upper end of the 90% interval"),
     "in_domain": (
-        "In domain",
+        "Domain",
         "Whether the compound is like enough to the training set to rely on its prediction",
     ),
     "leaf": ("Leaf", "The leaf of the tree that the compound reaches"),
     "problem": ("Problem", "Why the row has no prediction"),
 }
+#: In pixels, so that the results stay in view.
+_WIDEST = {"name": 120, "structure": 128}
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,6 @@ class Listing:
     rows: Ints
     summary: str
     figure: Figure | None
-    score: str = ""
 
 
 class BatchTab(Page):
@@ -92,7 +93,7 @@ class BatchTab(Page):
     def lay_out(self, sources: list[QWidget], controls: QWidget) -> None:
         """``sources`` are further ways to get a table, and ``controls`` stand over its listing."""
         listed = holder(column(controls, (self.table, 1)))
-        self._results = splitter(f"predict {type(self).__name__}", (listed, 800), (self.panel, 460))
+        self._results = splitter(f"predict {type(self).__name__}", (listed, 820), (self.panel, 430))
         self._stack.addWidget(self.message)
         self._stack.addWidget(self._results)
         bar = row(*sources, self.open, self.paste, self.name, self.options, self.match, None, self.save)
@@ -118,8 +119,12 @@ class BatchTab(Page):
         self.table.set_grid(
             Grid(grid.title, headers, grid.rows),
             header_tips=dict(_HEADERS.values()),
+            cell_tip=lambda line, _: listing.predicted.problem[listing.rows[line]],
             structures=[grid.headers.index("structure")] if drawn else [],
         )
+        for side, name in enumerate(grid.headers):
+            if name in _WIDEST and not (name == "structure" and not drawn):
+                self.table.setColumnWidth(side, min(self.table.columnWidth(side), _WIDEST[name]))
         self.summary.setText(listing.summary)
         self.figure.set_figure(listing.figure)
         self.save.setEnabled(True)

@@ -32,7 +32,7 @@ class CompositionDialog(FormDialog):
             box.setToolTip(tip(f"In {counted(known.get(symbol, 0), 'training compound')}"))
             periodic.addWidget(box, *_place(number))
             if symbol in known:
-                box.setChecked(limits.elements is None or symbol in limits.elements)
+                box.setChecked(symbol in limits.allowed(known))
                 box.toggled.connect(self._check)
                 self.elements[symbol] = box
         periodic.setRowMinimumHeight(len(_PERIOD_ENDS), 6)

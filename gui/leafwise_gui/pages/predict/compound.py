@@ -13,6 +13,7 @@ from leafwise.figures.lettering import counted
 from leafwise.figures.marks import Figure
 from leafwise.figures.structures import nearest_figure
 from leafwise.prediction.predict import Predicted, nearest
+from leafwise.prediction.verdict import SEEN
 from leafwise.progress import Progress
 from leafwise.validation.run import Run
 from leafwise_gui.drawing import FigureView, TreeView
@@ -31,7 +32,7 @@ class Reasons:
     path: tuple[int, ...]
     #: The leaf and its rule in words; "" without a tree.
     leaf: str
-    rule: str
+    rule: tuple[str, ...]
     #: Whether the compound has the descriptors of a training compound.
     seen: bool
     waterfall: Figure | None
@@ -43,7 +44,7 @@ def reasons_for(predicted: Predicted, row: int, progress: Progress) -> Reasons:
     explanation = explain_compound(run, X)
     progress.check()
     rows, distances = nearest(run, X, structure=predicted.structures[row])
-    leaf = ""
+    known, leaf = nearest_figure(run, rows, distances), ""
     if explanation.steps:
         summary = summarise_nodes(run)[explanation.path[-1]]
         leaf = f"{summary.title}: {counted(len(summary.rows))}{', too few to trust' * summary.too_small}"
@@ -51,10 +52,10 @@ def reasons_for(predicted: Predicted, row: int, progress: Progress) -> Reasons:
         run,
         explanation.path,
         leaf,
-        "\n".join(explanation.rule),
+        explanation.rule,
         bool((distances == 0).any()),
         waterfall_figure(run, explanation, top=8),
-        nearest_figure(run, rows, distances),
+        known and known.reworded(f"Nearest known compounds, with measured {run.dataset.endpoint.name}"),
     )
 
 
@@ -69,14 +70,22 @@ class PathView(Page):
         self._reasons: Reasons | None = None
         self.setLayout(column(self.tree))
         self.follow(self._refresh, self._changed)
+        self.follow(self._light, self._changed, self.tree.chart_changed)
 
     def show_path(self, reasons: Reasons | None) -> None:
-        self._reasons = reasons
-        self._changed.emit()
+        before, self._reasons = self._reasons, reasons
+        if not (before and reasons and (before.run, before.path) == (reasons.run, reasons.path)):
+            self._changed.emit()
 
     def _refresh(self) -> None:
         self.tree.set_tree(self._reasons.run if self._reasons else None)
+
+    def _light(self) -> None:
+        """Fold every branch but the compound's own, so that its whole path is in view."""
+        self.tree.set_path(())
+        self.tree.set_depth(0)
         self.tree.set_path(self._reasons.path if self._reasons else ())
+        self.tree.fit()
 
 
 class CompoundPanel(QWidget):
@@ -84,16 +93,12 @@ class CompoundPanel(QWidget):
 
     def __init__(self, store: Store, *, narrow: bool = False) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._between = store, " and " if narrow else "\n"
         #: What the reasons on show, or on their way, are for.
         self._asked: tuple[object, int] | None = None
-        self.answer, self.path, self.message = Answer(store), PathView(store), EmptyState("")
+        self.answer, self.path, self.message = Answer(store, beside=narrow), PathView(store), EmptyState("")
         self.leaf, self.rule = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self.seen = label(
-            "A training compound has the same descriptors, so this is no test of the model.",
-            "muted",
-            wrap=True,
-        )
+        self.seen = label(SEEN, "muted", wrap=True)
         for words in (self.leaf, self.rule, self.seen):
             words.setMinimumWidth(1)
         self.waterfall, self.nearest = FigureView(store.jobs), FigureView(store.jobs)
@@ -102,7 +107,7 @@ class CompoundPanel(QWidget):
         facts = column(self.answer, self.seen, column(self.leaf, self.rule, spacing=0))
         if narrow:
             self.waterfall.fit_height()
-            about = card(facts, row(self.answer.save, None), margin=12)
+            about = card(facts, margin=10)
             self._content: QWidget = scrolling(holder(column(about, self.waterfall, self.nearest, None)))
             self._first = holder(self._stack)
             self.tabs.addTab(self._first, "Compound")
@@ -153,7 +158,7 @@ class CompoundPanel(QWidget):
 
     def _show_reasons(self, reasons: Reasons | None) -> None:
         self.leaf.setText(reasons.leaf if reasons else "")
-        self.rule.setText(reasons.rule if reasons else "")
+        self.rule.setText(self._between.join(reasons.rule if reasons else ()))
         self.seen.setVisible(bool(reasons and reasons.seen))
         self.waterfall.empty.setText(_NO_WATERFALL if reasons else "")
         self.waterfall.set_figure(reasons.waterfall if reasons else None)

@@ -1,6 +1,7 @@
 """Predicting every row of a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -57,7 +58,7 @@ class FileTab(BatchTab):
         is_new = self.listing is None
         super().show_listing(listing)
         tabs, findings = self.panel.tabs, listing.predicted.table.findings
-        self.score.setText(listing.score)
+        self.score.setText(listing.figure.caption if listing.figure else "")
         self.findings.setText("\n\n".join(each.message for each in findings[:_MOST_FINDINGS]))
         tabs.setTabVisible(tabs.indexOf(self._accuracy), listing.figure is not None)
         tabs.setTabVisible(tabs.indexOf(self._reading), bool(findings))
@@ -88,4 +89,10 @@ def _listing(shown: str, predicted: Predicted) -> Listing:
         "Predictions", list(columns), [[cells[row] for cells in columns.values()] for row in rows.tolist()]
     )
     figure = None if predicted.known is None else performance_figure(predicted.as_test(), "test")
-    return Listing(predicted, grid, rows, describe_batch(predicted), figure, describe_score(predicted))
+    if figure is not None:
+        figure = replace(
+            figure,
+            panels=tuple(replace(each, title=predicted.table.name) for each in figure.panels),
+            caption=describe_score(predicted),
+        )
+    return Listing(predicted, grid, rows, describe_batch(predicted), figure)

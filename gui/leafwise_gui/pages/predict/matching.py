@@ -57,7 +57,7 @@ class MatchDialog(FormDialog):
             lines.addWidget(choice, line, 1)
         for side in (0, 1):
             lines.setColumnStretch(side, 1)
-        advice = "A column must hold the same quantity, in the same unit. Check the ones that are filled in."
+        advice = "A column must hold the same quantity, in the same unit."
         self.warning = label(role="error", wrap=True)
         listing = scrolling(holder(column(lines, None)))
         self.fill(
@@ -67,7 +67,7 @@ class MatchDialog(FormDialog):
                 self.warning,
             )
         )
-        self.resize(560, min(200 + 36 * len(wanted), 560))
+        self.resize(680, min(200 + 36 * len(wanted), 560))
         self.accepted.connect(
             lambda: take({**mapping, **{name: it.value for name, it in self.choices.items()}})
         )

@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QStackedLayout, QTabBar
 from leafwise_gui.pages.base import Page
 from leafwise_gui.pages.predict.file_tab import FileTab
 from leafwise_gui.pages.predict.screening_tab import ScreeningTab
-from leafwise_gui.pages.predict.threshold import Threshold
 from leafwise_gui.pages.predict.typed_tab import TypedTab
 from leafwise_gui.store import Store
-from leafwise_gui.widgets.basics import Choice, EmptyState, column, holder, label, row
+from leafwise_gui.widgets.basics import EmptyState, column, holder, label, row
+from leafwise_gui.widgets.run_chooser import RunChooser
+from leafwise_gui.widgets.threshold import Threshold
 
 
 class PredictPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.run = Choice("Model", chosen=store.select_run)
-        self.run.setMinimumContentsLength(20)
+        self.run = RunChooser(store)
         self.threshold = Threshold(store)
         self.typed, self.file, self.screening = TypedTab(store), FileTab(store), ScreeningTab(store)
         self.tabs, self._bodies = QTabBar(expanding=False), QStackedLayout()
@@ -55,7 +55,7 @@ class PredictPage(Page):
         self.typed.file_wanted.connect(self._choose_file)
         self.typed.cells_pasted.connect(self.open_file)
         self.tabs.currentChanged.connect(self._refresh)
-        self.follow(self._refresh, store.run_changed, store.runs_changed)
+        self.follow(self._refresh, store.run_changed)
 
     def open_file(self, source: Path | str) -> None:
         """Predict a file that was dropped on the window, or pasted cells."""
@@ -67,13 +67,9 @@ class PredictPage(Page):
         self.file.choose()
 
     def _refresh(self, _: object = None) -> None:
-        project, run = self.store.project, self.store.run
+        run = self.store.run
         self._stack.setCurrentWidget(self._form if run else self.empty)
-        if project is None or run is None:
+        if run is None:
             return
-        self.run.offer(
-            (each.id, each.name + " (outdated)" * project.is_outdated(each)) for each in project.runs
-        )
-        self.run.show_value(run.id)
         self.threshold.setVisible(bool(run.dataset.endpoint.classes))
         self._bodies.setCurrentIndex(self.tabs.count() if run.trust is None else self.tabs.currentIndex())

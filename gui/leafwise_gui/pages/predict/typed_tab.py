@@ -138,6 +138,10 @@ class TypedTab(Page):
         if "\n" in text.strip():
             entry.undo()
             self.cells_pasted.emit(text)
+        elif "\t" in text:  # A row of cells fills the boxes from this one on.
+            boxes = list(self.entries.values())
+            for box, cell in zip(boxes[boxes.index(entry) :], text.split("\t"), strict=False):
+                box.setText(cell.strip())
         self._pause.start()
 
     def _predict(self) -> None:
