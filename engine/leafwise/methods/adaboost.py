@@ -7,16 +7,18 @@ with one overfitted tree. It counts as having made half a mistake, and the next 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
 
+from leafwise.arrays import Floats
 from leafwise.methods.bagging import Encoded
 from leafwise.methods.base import Method, Settings
-from leafwise.methods.boosting import SEEDS, Booster, Grower, Round, depth_parameter, rate_parameter
+from leafwise.methods.boosting import SEEDS, Booster, Grower, Round, Stretch, depth_parameter, rate_parameter
 from leafwise.methods.forests import DESCRIPTOR_FRACTION, TREES
+from leafwise.methods.growing import split_gains
 from leafwise.methods.tuning import TUNE, Ensemble, fit_ensemble
 from leafwise.models.base import shares
 from leafwise.models.boosted import WeightedTrees
@@ -29,9 +31,12 @@ _LIGHTEST = 1e-15
 
 def _rounds(grower: Grower, settings: Settings) -> Iterator[Round]:
     boost, automatic = (_samme, 6) if grower.encoded.classes else (_r2, 12)
-    for done in boost(grower, settings["max_depth"] or automatic, settings["learning_rate"]):
-        # Every tree has the same say in the importances, but for its weight.
-        yield replace(done, gains=shares(done.gains))
+    return boost(grower, settings["max_depth"] or automatic, settings["learning_rate"])
+
+
+def _gains(grown: Any) -> Floats:
+    """Every tree has the same say in the importances, but for its weight."""
+    return shares(split_gains(grown))
 
 
 def _samme(grower: Grower, depth: int, rate: float) -> Iterator[Round]:
@@ -50,9 +55,9 @@ def _samme(grower: Grower, depth: int, rate: float) -> Iterator[Round]:
         say = rate * np.log(rivals * (1 - error) / error)
         if say <= 1e-9:
             if number == 0:
-                yield grower.round(grown, values)
+                yield Round(grown, values)
             return
-        yield grower.round(grown, values, say)
+        yield Round(grown, values, say)
         weights = shares(np.maximum(weights * np.exp(say * wrong), _LIGHTEST))
 
 
@@ -69,20 +74,20 @@ def _r2(grower: Grower, depth: int, rate: float) -> Iterator[Round]:
         error = max((weights * losses).sum(), 0.01 / size)
         if error >= 0.5:
             if number == 0:
-                yield grower.round(grown, values)
+                yield Round(grown, values)
             return
         say = rate * np.log((1 - error) / error)
-        yield grower.round(grown, values, say)
+        yield Round(grown, values, say)
         weights = shares(np.maximum(weights * np.exp(say * (losses - losses.max())), _LIGHTEST))
 
 
-def _model(encoded: Encoded, rounds: Sequence[Round]) -> WeightedTrees:
-    trees = PackedTrees.join([it.tree for it in rounds], encoded.targets.offset, encoded.targets.scale)
-    weights = shares(np.array([it.weight for it in rounds]))
+def _model(encoded: Encoded, stretches: Sequence[Stretch]) -> WeightedTrees:
+    trees = PackedTrees.join([it.trees for it in stretches], encoded.targets.offset, encoded.targets.scale)
+    weights = shares(np.concatenate([it.weights for it in stretches]))
     return WeightedTrees(encoded.encoder, trees, encoded.classes or 1, weights=weights)
 
 
-_BOOSTER = Booster(_rounds, _model)
+_BOOSTER = Booster(_rounds, _model, _gains)
 ADAPTIVE = Ensemble(
     title="AdaBoost",
     parameters=(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ SEEDS = Parameter(
 )
 #: Tuning compares this many evenly spaced numbers of trees, all read from one fit.
 _STAGES = 5
+#: The most trees that are held in scikit-learn's larger form.
+_STRETCH = 20
 
 
 def rate_parameter(default: float) -> Parameter:
@@ -63,53 +65,81 @@ class Grower:
         grown = grow_tree(self._Z, targets, weights, self.random, columns_tried=self._tried, **options)
         return grown, grown.apply(self._by_rows)
 
-    def round(self, grown: Any, values: Floats, weight: float = 1.0) -> Round:
-        return Round(PackedTrees.of(grown, values, self.columns), split_gains(grown), weight)
-
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    tree: PackedTrees
-    #: For each node, the impurity that its split removed.
+    #: scikit-learn's ``tree_``, and the value to keep for each of its nodes.
+    grown: Any
+    values: Floats
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Some rounds in a row. Packing them together is quicker than one by one."""
+
+    trees: PackedTrees
+    weights: Floats
+    #: For each column, the impurity that it removed; 0 in a validation fold.
     gains: Floats
-    weight: float
 
 
 @dataclass(frozen=True)
 class Booster:
     #: Yields rounds for as long as boosting can go on; at least one.
     rounds: Callable[[Grower, Settings], Iterator[Round]]
-    model: Callable[[Encoded, Sequence[Round]], Forest]
+    model: Callable[[Encoded, Sequence[Stretch]], Forest]
+    #: Gives the importance of each node of a tree.
+    gains: Callable[[Any], Floats] = split_gains
 
     def grow(self, sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
         encoded = Encoded.of(sample)
         seeds = settings["seeds"] if fitting.only_for is None else 1
-        rounds = self._boost(encoded, settings, step(fitting, 0, seeds), 0)
-        model = self.model(encoded, rounds)
+
+        def boost(repeat: int) -> list[Stretch]:
+            return list(self._boost(encoded, settings, step(fitting, repeat, seeds), repeat).values())
+
+        first = boost(0)
+        model = self.model(encoded, first)
         if fitting.only_for is None:
-            found = [_importances(encoded, rounds)] + [
-                _importances(encoded, self._boost(encoded, settings, step(fitting, repeat, seeds), repeat))
-                for repeat in range(1, seeds)
+            found = [
+                shares(encoded.encoder.gather(np.sum([it.gains for it in stretches], axis=0)))
+                for stretches in chain([first], map(boost, range(1, seeds)))
             ]
             spread = np.std(found, axis=0, ddof=1) if seeds > 1 else None
             model = replace(model, importance=Importances(shares(np.mean(found, axis=0)), spread))
-        stopped = {"Trees before boosting stopped": len(rounds)} if len(rounds) < settings["trees"] else {}
-        return Fit(model, stopped)
+        count = len(model.trees)
+        return Fit(model, {"Trees before boosting stopped": count} if count < settings["trees"] else {})
 
     def try_out(self, encoded: Encoded, settings: Settings, fitting: Fitting) -> dict[int, Model]:
-        rounds = self._boost(encoded, settings, fitting, 0)
-        return {trees: self.model(encoded, rounds[:trees]) for trees in stages(settings["trees"])}
+        stretches = self._boost(encoded, settings, fitting, 0)
+        return {
+            trees: self.model(encoded, [it for end, it in stretches.items() if end <= trees])
+            for trees in stages(settings["trees"])
+        }
 
-    def _boost(self, encoded: Encoded, settings: Settings, fitting: Fitting, repeat: int) -> list[Round]:
-        grower = Grower(encoded, random_state(fitting.seed, repeat), settings)
-        rounds = []
-        for done in islice(self.rounds(grower, settings), settings["trees"]):
-            rounds.append(done)
-            fitting.progress.report(len(rounds) / settings["trees"])
-        return rounds
+    def _boost(
+        self, encoded: Encoded, settings: Settings, fitting: Fitting, repeat: int
+    ) -> dict[int, Stretch]:
+        """Return the stretches by the number of trees at their ends, which include all the `stages`."""
+        grower, most = Grower(encoded, random_state(fitting.seed, repeat), settings), settings["trees"]
+        ends = {*stages(most), *range(_STRETCH, most, _STRETCH)}
+        stretches, waiting = {}, []
+        for count, done in enumerate(islice(self.rounds(grower, settings), most), 1):
+            fitting.progress.report(count / most)
+            waiting.append(done)
+            if count in ends:
+                stretches[count], waiting = self._packed(waiting, grower, fitting), []
+        if waiting:
+            stretches[count] = self._packed(waiting, grower, fitting)
+        return stretches
 
-
-def _importances(encoded: Encoded, rounds: Sequence[Round]) -> Floats:
-    columns = np.concatenate([it.tree.column for it in rounds])
-    gains = np.concatenate([it.weight * it.gains for it in rounds])
-    return shares(encoded.encoder.gather(np.bincount(columns, gains, encoded.encoder.width)))
+    def _packed(self, rounds: Sequence[Round], grower: Grower, fitting: Fitting) -> Stretch:
+        values = np.concatenate([it.values for it in rounds])
+        trees = PackedTrees.of([it.grown for it in rounds], values, grower.columns)
+        gains = np.zeros(grower.encoded.encoder.width)
+        if fitting.only_for is None:
+            np.add.at(
+                gains, trees.column, np.concatenate([it.weight * self.gains(it.grown) for it in rounds])
+            )
+        return Stretch(trees, np.array([it.weight for it in rounds]), gains)

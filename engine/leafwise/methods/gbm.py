@@ -15,7 +15,7 @@ import numpy as np
 from leafwise.arrays import Floats, Ints
 from leafwise.methods.bagging import Encoded
 from leafwise.methods.base import Method, Parameter, Settings
-from leafwise.methods.boosting import SEEDS, Booster, Grower, Round, depth_parameter, rate_parameter
+from leafwise.methods.boosting import SEEDS, Booster, Grower, Round, Stretch, depth_parameter, rate_parameter
 from leafwise.methods.forests import DESCRIPTOR_FRACTION, MIN_LEAF, TREES
 from leafwise.methods.tuning import TUNE, Ensemble, fit_ensemble
 from leafwise.models.boosted import SummedTrees, from_sums
@@ -48,7 +48,7 @@ def _rounds(grower: Grower, settings: Settings) -> Iterator[Round]:
                 steps *= 1 - 1 / encoded.classes
         steps = settings["learning_rate"] * steps
         sums += steps[leaves]
-        yield grower.round(grown, steps)
+        yield Round(grown, steps)
 
 
 def _node_sums(grown: Any, leaves: Ints, amounts: Floats) -> Floats:
@@ -71,9 +71,9 @@ def _start(encoded: Encoded) -> Floats:
     return np.diff(log_odds) if encoded.classes == 2 else log_odds
 
 
-def _model(encoded: Encoded, rounds: Sequence[Round]) -> SummedTrees:
+def _model(encoded: Encoded, stretches: Sequence[Stretch]) -> SummedTrees:
     targets = encoded.targets
-    trees = PackedTrees.join([it.tree for it in rounds], 0.0, targets.scale)
+    trees = PackedTrees.join([it.trees for it in stretches], 0.0, targets.scale)
     start = targets.offset + targets.scale * _start(encoded)
     return SummedTrees(encoded.encoder, trees, encoded.classes or 1, start=start)
 
