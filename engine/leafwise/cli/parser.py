@@ -65,6 +65,7 @@ def _reading(command: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift-jis")
     group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for no header")
     group.add_argument("--separator", metavar="CHARACTER", help="or “tab”")
+    group.add_argument("--compounds-in", choices=("rows", "columns"), help="how the table is laid out")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
 
 

@@ -59,8 +59,8 @@ DT_RF = Method(
     title="DT-RF",
     summary="A readable tree sorts compounds into leaves, and a random forest in each leaf predicts them.",
     citation=(
-        "Constructing Regression Models with High Prediction Accuracy and Interpretability Based on "
-        "Decision Tree and Random Forests."
+        "N. Shimizu and H. Kaneko, Constructing Regression Models with High Prediction Accuracy and "
+        "Interpretability Based on Decision Tree and Random Forests, J. Comput. Chem. Jpn. 20, 71–87 (2021)."
     ),
     fit=fit_dt_rf,
     parameters=(replace(TREES, title="Trees in each leaf"), *TREE_PARAMETERS, DESCRIPTOR_FRACTION),
