@@ -64,10 +64,11 @@ def test_guessed_endpoint(header, endpoint):
 
 
 def test_own_descriptors_are_the_default_beside_structures():
-    columns = plain(SMILES=MOLECULES)
+    assert build(plain(SMILES=MOLECULES)).recipe.needs == ("SMILES", "a", "b")
+    columns = plain(SMILES=MOLECULES, c=noise(4), d=noise(5), e=noise(6))
     dataset = build(columns)
-    assert (dataset.source, dataset.has_both, names(dataset)) == ("own", True, ["a", "b"])
-    assert dataset.recipe.needs == ("a", "b") and dataset.recipe.typed_input is None
+    assert (dataset.source, dataset.has_both, names(dataset)) == ("own", True, [*"abcde"])
+    assert dataset.recipe.needs == (*"abcde",) and dataset.recipe.typed_input is None
     assert build(columns, source="structures").recipe.typed_input == "smiles"
     assert {"a", "MolWt"} <= set(names(build(columns, roles={"SMILES": "structure"})))
 

@@ -202,7 +202,7 @@ def test_the_user_outranks_the_guess(read):
 def test_settled_options_read_the_same(read):
     text = "Title\n\n" + "".join([HEADER, ",,M,g/mol\n", *ROWS]).replace(",", ";")
     options = read(text).options
-    assert options == ReadOptions(header_row=3, separator=";", encoding="utf-8")
+    assert options == ReadOptions(header_row=3, separator=";", encoding="utf-8", transposed=False)
     assert contents(read(text, **vars(options))) == CLEAN
 
 

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 def table_from(path: Path, options: Namespace, progress: Progress) -> Table:
     separator = "\t" if options.separator in ("tab", "\\t") else options.separator
-    reading = ReadOptions(options.sheet, options.header_row, separator, options.encoding, options.decimal)
+    transposed = {"rows": False, "columns": True}.get(getattr(options, "compounds_in", ""))
+    reading = ReadOptions(
+        options.sheet, options.header_row, separator, options.encoding, options.decimal, transposed
+    )
     return read_table(path, reading, progress)
 
 

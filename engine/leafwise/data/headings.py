@@ -31,7 +31,7 @@ NAME = _whole(_THING, f"({_PREFIX} |iupac |common |trivial )?(name|title|identif
 # What is about the data, and not about the compound.
 _RECORD = (
     "refs?|references?|citations?|doi|pmid|url|authors?|journal|literature|document|year|date",
-    "comments?|notes?|remarks?|operator|analyst|batch",
+    "comments?|notes?|remarks?|operator|analyst|batch|(molecule )?max phase|potential duplicate",
 )
 PROVENANCE = _any_word(
     *_RECORD, "^(data )?sources?", "(?<!repeat )(?<!monomer )units?$", "relation|qualifier"
@@ -50,7 +50,13 @@ REPLICATES = _whole("((n|no|num|number)( of)? )?(occurrences|replicates?|measure
 RELIABILITY = _whole("group|grade|quality|reliability|confidence")
 MEASURED = _any_word("measured|experimental|expt?l?|observed|obsd?|actual")
 PREDICTED = _any_word("predicted|prediction|pred|calculated|calcd?|computed|estimated|fitted|residuals?")
-DERIVED = _whole("ligand efficiency.*")
+DERIVED = _whole("ligand efficiency.*", "(original|raw|reported) value")
+#: One of several readings of a quantity, or a limit of its interval. The rest of the name is the quantity.
+READING = _any_word(
+    r"(rep(licate|eat)?|run|trial|test|exp(eriment)?|measurement|reading|n(?= )) ?#? ?\d",
+    r"(?<=\w )\d|(95 )?(lower|upper|low|high|min|max)( 95)?( (ci|cl|limit|bound))?|ci",
+)
+AVERAGE = _any_word("mean|average|avg|median|geomean")
 
 # Likely endpoints.
 TARGET = re.compile(r"\b(target|endpoint|response|outcome)$|^y$")
@@ -58,6 +64,10 @@ CLASS = _any_word("class|classification|label|activity|active|toxic|toxicity|tox
 PROPERTY = _any_word(
     "log ?(s|bcf|bb|koc)|solubility|p? ?(ic|ec|lc|ld|gi) ?50|p?k[id]|p ?chembl|tc|tg|bp|mp",
     "emission|yield|delta ?g|(boiling|melting|clearing|cloud|flash) (point|temperature)",
+)
+
+DESCRIPTOR = _any_word(
+    "mw|[acmx]? ?log ?[pd]|t?psa|hb[ad]|homo|lumo|dipole|mol(ecular|ar)? (weight|mass|volume)"
 )
 
 # What the experimenter sets.

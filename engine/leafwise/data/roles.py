@@ -18,6 +18,11 @@ from leafwise.descriptors.glossary import meaning
 
 MOST_CLASSES = 20
 _WIDE = 250
+_DATE = re.compile(
+    r"(\d{4}([-/.]\d\d?){1,2}|\d\d?([-/.])\d\d?\3(\d\d){1,2}|\d\d?[- ][A-Za-z]{3}[- ](\d\d){1,2})([ T]\d\d?:.*)?"
+)
+#: Many unrelated columns can have these labels.
+_COMMON_LABELS = {"yes", "no", "y", "n", "true", "false", "t", "f", "+", "-", "high", "medium", "low"}
 
 
 class Guess(NamedTuple):
@@ -45,7 +50,7 @@ def endpoint_name(table: Table, setup: Setup) -> str | None:
 
 def guess_roles(table: Table, setup: Setup) -> dict[str, Guess]:
     endpoint = endpoint_name(table, setup)
-    guesses = {column.name: _guess(column) for column in table.columns}
+    guesses = {column.name: _guess(column, table) for column in table.columns}
     if endpoint is not None and endpoint in table:
         guesses |= _companions(table, endpoint, guesses)
     guesses |= {
@@ -59,7 +64,7 @@ def guess_roles(table: Table, setup: Setup) -> dict[str, Guess]:
 def guess_endpoint(table: Table, setup: Setup | None = None) -> str | None:
     """Return the column that is most likely to be what the user wants to predict."""
     taken = {} if setup is None else setup.roles
-    usable = [it for it in table.columns if it.name not in taken and _guess(it).role == "descriptor"]
+    usable = [it for it in table.columns if it.name not in taken and _guess(it, table).role == "descriptor"]
     # Among hundreds of columns from a descriptor program, some name will always look like a property's.
     is_wide = len(usable) > _WIDE
     usable = [*usable[:10], *usable[-10:]] if is_wide else usable
@@ -103,10 +108,15 @@ def name_column(table: Table, roles: Mapping[str, Role]) -> str | None:
     )
 
 
-def _appeal(column: Column) -> tuple[int, bool, bool]:
-    """Of several likely endpoints, prefer the fullest, then one of two classes, then one in words."""
+def _appeal(column: Column) -> tuple[bool, int, bool, bool]:
+    """Of several likely endpoints, prefer an average, the fullest, one of two classes, then one in words."""
     values = column.values[filled(column)]
-    return len(values), len(set(values)) == 2, column.kind == "category"
+    return (
+        bool(headings.AVERAGE.search(words(column.name))),
+        len(values),
+        len(set(values)) == 2,
+        column.kind == "category",
+    )
 
 
 def _could_be_endpoint(column: Column) -> bool:
@@ -115,7 +125,7 @@ def _could_be_endpoint(column: Column) -> bool:
     return 2 <= len(set(column.values) - {""}) <= MOST_CLASSES
 
 
-def _guess(column: Column) -> Guess:
+def _guess(column: Column, table: Table) -> Guess:
     if column.kind in ("smiles", "formula"):
         return Guess("structure")
     if column.kind == "empty" or not filled(column).any():
@@ -123,6 +133,8 @@ def _guess(column: Column) -> Guess:
     if is_marker(column):
         return Guess("split")
     name = words(column.name)
+    if headings.UNNAMED.search(name) and table.options.header_row and filled(column).mean() < 0.3:
+        return Guess("ignored", "a note beside the table")
     if headings.KEY.search(name):
         return _IDENTIFIER
     if column.kind == "number":
@@ -131,6 +143,8 @@ def _guess(column: Column) -> Guess:
         return _IDENTIFIER if column.kind == "category" else Guess("identifier")
     if headings.PROVENANCE.search(name):
         return _PROVENANCE
+    if all(map(_DATE.fullmatch, column.values[filled(column)][:50])):
+        return Guess("ignored", "a date")
     if column.kind == "text":
         return Guess("identifier")
     return Guess("descriptor") if len(set(column.values)) > 1 else Guess("ignored", "one label repeated")
@@ -175,13 +189,17 @@ def _companions(table: Table, endpoint: str, guesses: dict[str, Guess]) -> dict[
     """Find the columns that are about the endpoint's measurement, and so unknown for a new compound."""
     subject = set(headings.MEASURED.sub("", words(endpoint)).split())
     columns = [it for it in table.columns if guesses[it.name].role == "descriptor" and it.name != endpoint]
-    found = {}
+    classes, found = _telling_labels(table[endpoint]), {}
     for column in columns:
         name = words(column.name)
         if headings.REPLICATES.search(name) or _is_spread(column.name, subject):
             found[column.name] = _UNCERTAINTY
         elif headings.DERIVED.search(name):
             found[column.name] = Guess("ignored", "a value worked out from the endpoint")
+        elif column.kind == "number" and _is_reading(column, table[endpoint]):
+            found[column.name] = Guess("ignored", "another reading of the endpoint")
+        elif len(classes & _telling_labels(column)) > 1:
+            found[column.name] = Guess("ignored", "another verdict on the endpoint, with the same labels")
         elif headings.PREDICTED.search(name):
             rest = set(headings.PREDICTED.sub("", name).split())
             if not rest - {"value", "values", "results"} or (subject and subject <= rest):
@@ -192,6 +210,27 @@ def _companions(table: Table, endpoint: str, guesses: dict[str, Guess]) -> dict[
         )
         found |= {column.name: _UNCERTAINTY for column in graded}
     return found
+
+
+def _telling_labels(column: Column) -> set[str]:
+    labels = set(map(str.lower, set(column.values))) if column.kind == "category" else set()
+    return {label for label in labels - _COMMON_LABELS if len(label) > 1}
+
+
+def _is_reading(column: Column, endpoint: Column) -> bool:
+    """Tell ``Rep 1``, ``IC50_2`` and ``Lower CI`` beside ``Mean IC50``, by their names and their values."""
+    if endpoint.kind != "number":
+        return False
+    name, subject = (words(re.sub(r" ?\(.*\)$", "", it.name)) for it in (column, endpoint))
+    rest, quantity = (
+        headings.AVERAGE.sub("", headings.READING.sub("", it)).split() for it in (name, subject)
+    )
+    if rest == name.split() or not set(rest) <= set(quantity) or headings.UNNAMED.search(name):
+        return False
+    # Numbered names are also those of plain descriptors, as in "x 1" beside "x 9".
+    both = filled(column) & filled(endpoint)
+    with np.errstate(all="ignore"):
+        return bool(both.sum() > 2 and np.corrcoef(column.values[both], endpoint.values[both])[0, 1] > 0.5)
 
 
 def _is_spread(name: str, subject: set[str]) -> bool:

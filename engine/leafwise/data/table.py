@@ -39,6 +39,8 @@ class ReadOptions:
     separator: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    #: Whether the file has a compound in each column. ``header_row`` then counts the file's columns.
+    transposed: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)

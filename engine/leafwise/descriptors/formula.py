@@ -13,6 +13,7 @@ _LEADING_AMOUNT = re.compile(rf"\s*({_AMOUNT})?\s*")
 _JOINT = re.compile(r"[·•∙⋅・*]|\.(?=[A-Z(\[])")
 # In CuSO4.5H2O the full stop stands for a raised dot. After a lone zero it is a decimal point.
 _TYPED_HYDRATE = re.compile(r"(?<![^0-9]0)\.(?=(?:[0-9]+(?:[./][0-9]+)?)?\s*[HD]2O$)")
+_PHASE = re.compile(r"^[α-ω]-| ?\((?:[slg]|aq|cr)\)$")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _VULGAR_FRACTION = re.compile("([0-9]*)([¼-¾⅐-⅞])")
 
@@ -31,7 +32,7 @@ def parse_formula(text: str) -> dict[str, float]:
     """Return the amount of each element, or raise ValueError with the reason."""
     if len(text) > _LONGEST:
         raise ValueError(f"it is longer than {_LONGEST} characters")
-    text = _plain(text.strip())
+    text = _plain(_PHASE.sub("", text.strip()))
     total: dict[str, float] = {}
     for part in _JOINT.split(_TYPED_HYDRATE.sub("·", text, count=1)):
         leading = _LEADING_AMOUNT.match(part)

@@ -79,7 +79,11 @@ def _fault(text: str) -> str:
         if text.count("(") != text.count(")") or text.count("[") != text.count("]"):
             return "its brackets do not match"
         return "it breaks the rules of SMILES, for instance with an unknown symbol or an unclosed ring"
-    for problem in Chem.DetectChemistryProblems(rough):
+    try:
+        problems = Chem.DetectChemistryProblems(rough)
+    except RuntimeError:
+        problems = ()
+    for problem in problems:
         if problem.GetType() == "AtomValenceException":
             atom = rough.GetAtomWithIdx(problem.GetAtomIdx())
             return f"atom {atom.GetIdx() + 1} ({atom.GetSymbol()}) has too many bonds"

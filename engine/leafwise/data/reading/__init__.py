@@ -1,7 +1,8 @@
 """From a file's bytes to a `Table`.
 
-`opening` picks the format, and `workbook` or `delimited` turn it into rows. `assembly` then finds the
-`header`, passes the rows through `body`, and has `kinds` read each column as `numbers` or `labels`.
+`opening` picks the format, and `workbook` or `delimited` make rows of it, which `turning` sets upright.
+`assembly` then finds the `header`, passes the rows through `body`, and has `kinds` read each column as
+`numbers` or `labels`.
 """
 
 from leafwise.data.reading.decoding import ENCODINGS

@@ -4,14 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
-from typing import Any
+from itertools import chain, islice
 
-import numpy as np
-
-from leafwise.arrays import Ints
-from leafwise.data.reading.body import Body, Numbered
-from leafwise.data.reading.cells import is_blank, text_of
+from leafwise.data.reading.body import Body
+from leafwise.data.reading.cells import text_of
+from leafwise.data.reading.columns import gather, joined
 from leafwise.data.reading.companions import qualify
 from leafwise.data.reading.findings import cell_findings
 from leafwise.data.reading.header import Header, find_header, header_at
@@ -20,14 +17,11 @@ from leafwise.data.reading.layout_findings import header_findings, row_findings
 from leafwise.data.reading.names import distinct_names, header_names, header_units
 from leafwise.data.reading.numbers import decimals_of
 from leafwise.data.reading.profile import HEAD, Profile, profile_of, text_at
-from leafwise.data.reading.sheet import Row, Sheet, check_size
+from leafwise.data.reading.sheet import Numbered, Row, Sheet, check_size
 from leafwise.data.table import Finding, Table
 from leafwise.data.wording import counted
 from leafwise.errors import InputError
 from leafwise.progress import Progress
-
-_BLOCK_CELLS = 200_000
-_JOINT = "\x1f"
 
 
 def assemble(sheet: Sheet, progress: Progress) -> Table:
@@ -40,16 +34,21 @@ def assemble(sheet: Sheet, progress: Progress) -> Table:
     width = _settle_width(sheet, top, header)
     names, units = header_names(top, header, profile, width), header_units(top, header, width)
 
+    if names == header_names(top, replace(header, groups=None), profile, width):
+        header.groups = None
+
     header_rows = [] if header.names is None else top[header.names : header.start]
-    body = Body(sheet.name, width, profile, header_rows, sheet.options.separator)
-    numbers, blocks = _gather(sheet, body.rows(chain(head[header.start :], rows)), progress)
+    labels = [text_at(row, 0) for row in top[header.start :]]
+    is_labelled = 0 not in profile.numbers and len(set(labels)) >= 0.8 * len(labels)
+    body = Body(sheet.name, width, profile, header_rows, sheet.options.separator, is_labelled)
+    numbers, blocks = gather(sheet, body.rows(chain(head[header.start :], rows)), progress)
     if not len(numbers):
         raise InputError(
             f"{sheet.name} has a header but no rows of data. Check the sheet and the header row."
         )
 
     names, units = (texts + [""] * (len(blocks) - width) for texts in (names, units))
-    kept = [at for at, name in enumerate(names) if name or not all(map(is_blank, _unpacked(blocks[at])))]
+    kept = [at for at, name in enumerate(names) if name or any(joined(blocks[at]).as_texts())]
     defaults = dict(enumerate(sheet.default_names if header.names is None else ()))
     names, findings = distinct_names(
         {at: defaults.get(at, names[at]) for at in kept}, header.names is not None
@@ -64,7 +63,7 @@ def assemble(sheet: Sheet, progress: Progress) -> Table:
     readings = []
     for at, name in zip(kept, names, strict=True):
         progress.report(0.5 + 0.5 * at / len(blocks), "Reading the columns")
-        readings.append(read_column(name, _unpacked(blocks[at]), decimals, units[at]))
+        readings.append(read_column(name, joined(blocks[at]), decimals, units[at]))
         blocks[at] = []
     qualifications = qualify(readings)
     findings = [
@@ -94,9 +93,9 @@ def locate_header(sheet: Sheet, head: Sequence[Numbered]) -> tuple[Header, Profi
     """Return the header, which the user may have chosen, and the profile of the data below it."""
     rows, chosen = [row for _, row in head], sheet.options.header_row
     if chosen is None:
-        header = find_header(rows, profile_of(rows))
+        header = find_header(rows)
     elif chosen == 0:
-        found = find_header(rows, profile_of(rows))
+        found = find_header(rows)
         header = Header(found.start if found.names is None else found.names)
     elif chosen in (numbers := [number for number, _ in head]):
         at = numbers.index(chosen)
@@ -129,27 +128,3 @@ def _settle_width(sheet: Sheet, rows: list[Row], header: Header) -> int:
         if not is_split and len({text_at(row, 0) for row in data}) == len(data):
             names.insert(0, "")  # R gives its column of row names no name.
     return max(len(row) for row in rows[header.names : header.start])
-
-
-def _gather(sheet: Sheet, rows: Iterator[Numbered], progress: Progress) -> tuple[Ints, list[list[Any]]]:
-    """Return the rows' numbers, and each column in blocks. Text is packed into one string, to save memory."""
-    numbers: list[int] = []
-    columns: list[list[Any]] = []
-    while block := list(islice(rows, max(_BLOCK_CELLS // len(columns), 100) if columns else 100)):
-        width = max(len(columns), *(len(row) for _, row in block))
-        check_size(sheet.name, len(numbers) + len(block), width)
-        progress.report(0.5 * len(numbers) / (len(numbers) + 20_000), "Reading the rows")
-        columns += [[("",) * len(numbers)] for _ in range(width - len(columns))]
-        parts = zip_longest(*(row for _, row in block), fillvalue="")
-        for column, cells in zip_longest(columns, parts, fillvalue=("",) * len(block)):
-            packed = _JOINT.join(cells) if sheet.options.separator else ""
-            column.append(packed if packed and packed.count(_JOINT) == len(cells) - 1 else cells)  # type: ignore[union-attr]
-        numbers += [number for number, _ in block]
-    return np.array(numbers, np.int64), columns
-
-
-def _unpacked(blocks: list[Any]) -> list[Any]:
-    cells: list[Any] = []
-    for block in blocks:
-        cells += block.split(_JOINT) if isinstance(block, str) else block
-    return cells

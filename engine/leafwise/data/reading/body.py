@@ -4,15 +4,13 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from itertools import chain
 
 from leafwise.data.reading.cells import is_blank
+from leafwise.data.reading.labels import label_key
 from leafwise.data.reading.profile import Profile, filled_texts, is_comment, shape_of, text_at
-from leafwise.data.reading.sheet import Row
+from leafwise.data.reading.sheet import Numbered, Row
 from leafwise.errors import InputError
-
-#: A row with its number in the file.
-Numbered: TypeAlias = tuple[int, Row]
 
 _LONGEST_FOOTER = 40
 _SUMMARY = re.compile(
@@ -21,6 +19,11 @@ _SUMMARY = re.compile(
     r"|合計|合计|平均)\.?( values?| ?± ?sd| ?\(.*\))?:?",
     re.IGNORECASE,
 )
+#: These may also be compounds, so they count only below a row that is surely a summary.
+_STATISTIC = re.compile(
+    r"n|%? ?(rsd|cv|se)( ?\(?%\)?)?|q[13]|iqr|r[2²]|mode|skew\w*|kurtosis|\d\d%", re.IGNORECASE
+)
+_SUBTOTAL = re.compile(r"((sub)?total|mean|average|median)( of .*| ?\(.*\))?:?", re.IGNORECASE)
 _FOOTNOTE = re.compile(
     r"[*†‡§ᵃᵇᶜ]+ ?[A-Za-z]{2}[a-z ]|[(\[]?[a-h][)\].]? [A-Z]\S* |\(?\d+ (rows?|records?)\b"
     r"|(\S+ ){3,}\S+\.$|(\S+ ){8}|(?i:notes?|sources?|abbreviations?|legend|exported|generated|end of)\b"
@@ -37,12 +40,15 @@ class Body:
     header_rows: Sequence[Row]
     #: None for a workbook, whose cells cannot slip out of their columns.
     separator: str | None
+    #: Whether the first column tells the compounds apart, so that "Average" or a blank stands out in it.
+    is_labelled: bool = False
     #: Row numbers in the file, by what was done.
     done: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     left_out: dict[int, str] = field(default_factory=dict)
 
     def rows(self, rows: Iterator[Numbered]) -> Iterator[Numbered]:
-        for number, row in self._without_footer(self._joined(self._without_asides(rows))):
+        rows = self._without_footer(self._joined(self._without_asides(rows)))
+        for number, row in self._without_subtotals(rows):
             if len(row) < self.width:
                 self.done["short-row"].append(number)
                 row = row + [""] * (self.width - len(row))
@@ -55,14 +61,53 @@ class Body:
         self.left_out[number] = filled_texts(row)[0]
 
     def _without_asides(self, rows: Iterator[Numbered]) -> Iterator[Numbered]:
-        headers = [(row[:2], filled_texts(row)) for row in self.header_rows]
+        starts, headers = [row[:2] for row in self.header_rows], list(map(filled_texts, self.header_rows))
+        last, run, is_apart = 0, 0, False
         for number, row in rows:
-            if any(row[:2] == start and filled_texts(row) == texts for start, texts in headers):
+            is_apart |= number > last + 1 and run > 1
+            last, run = number, run + 1 if number == last + 1 else 1
+            if row[:2] in starts and filled_texts(row) in headers:
                 self._leave_out("repeated-header", number, row)
+            elif is_apart and self._is_header(row):
+                if self._is_retyped_header(row):
+                    self._leave_out("repeated-header", number, row)
+                    continue
+                for other in chain([(number, row)], rows):
+                    self._leave_out("second-table", *other)
             elif str(row[0]).startswith(("#", "/", "`")) and is_comment(row) and self._is_remark(row):
                 self._leave_out("comment-row", number, row)
             else:
+                is_apart = is_apart and len(filled_texts(row)) == 1  # A title may come before a header.
                 yield number, row
+
+    def _is_header(self, row: Row) -> bool:
+        """Tell a row of names from a compound that has a remark, such as "insoluble", in place of values."""
+        fitting, misfitting = self.profile.tally(row)
+        texts = filled_texts(row)
+        return (
+            not fitting
+            and (misfitting > 1 or (misfitting == 1 and len(row) < self.width))
+            and len(set(texts)) == len(texts) > 1
+            and all(shape_of(text) == "word" and len(text) < 40 for text in texts)
+        )
+
+    def _is_retyped_header(self, row: Row) -> bool:
+        return any(
+            2
+            * sum(label_key(text_at(row, at)) == label_key(text_at(old, at)) != "" for at in range(len(old)))
+            > len(filled_texts(old))
+            for old in self.header_rows
+        )
+
+    def _without_subtotals(self, rows: Iterator[Numbered]) -> Iterator[Numbered]:
+        for number, row in rows:
+            if self.is_labelled and _SUBTOTAL.fullmatch(str(row[0])) and not self._has_smiles(row):
+                self._leave_out("subtotal", number, row)
+            else:
+                yield number, row
+
+    def _has_smiles(self, row: Row) -> bool:
+        return bool(Profile((), self.profile.smiles).tally(row)[0])
 
     def _is_remark(self, row: Row) -> bool:
         is_numbered = re.fullmatch(r"#\w*\d\w*", text_at(row, 0))
@@ -112,24 +157,27 @@ class Body:
         is_spaced = len(gaps) > len(tail) / 3
         while len(tail) > 1:
             is_apart = bool(gaps) and not is_spaced and len(tail) > gaps[0]
-            if not self._is_footer(tail[-1][1], is_apart):
+            is_after_summary = any(self._is_summary(row, _SUMMARY) for _, row in list(tail)[-8:-1])
+            if not self._is_footer(tail[-1][1], is_apart, is_after_summary):
                 break
             self._leave_out("footer", *tail.pop())
         yield from tail
 
-    def _is_footer(self, row: Row, is_apart: bool) -> bool:
-        texts, fitting = filled_texts(row), self.profile.tally(row)[0]
-        labels = [text for text in texts if shape_of(text) == "word"]
-        if labels and _SUMMARY.fullmatch(labels[0]) and self._is_summary(labels, row):
-            return self.width > 1
-        if fitting or not self.profile.typed or self.width == 1:
+    def _is_footer(self, row: Row, is_apart: bool, is_after_summary: bool) -> bool:
+        if self.width == 1:
             return False
+        if self._is_summary(row, _SUMMARY) or (is_after_summary and self._is_summary(row, _STATISTIC)):
+            return True
+        if is_apart and self.is_labelled and is_blank(row[0]) and not self._has_smiles(row):
+            return True
+        if self.profile.tally(row)[0] or not self.profile.typed:
+            return False
+        texts = filled_texts(row)
         return bool(_FOOTNOTE.match(texts[0])) or (is_apart and len(texts) == 1)
 
-    def _is_summary(self, labels: list[str], row: Row) -> bool:
+    def _is_summary(self, row: Row, label: re.Pattern[str]) -> bool:
         """A word such as "Average" may also be a row's class, so it must come first and stand alone."""
-        before = filled_texts(row)[: filled_texts(row).index(labels[0])]
-        return not before and not Profile((), self.profile.smiles).tally(row)[0]
+        return bool(label.fullmatch(filled_texts(row)[0])) and not self._has_smiles(row)
 
     def _fitted(self, number: int, row: Row) -> Row:
         """Fit a row with too many cells, of which the usual cause is a name such as 2,4-D without quotes."""

@@ -29,6 +29,8 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, str):
         if not (cell.isascii() and cell.isprintable()):
             cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+        if cell.startswith('="') and cell.endswith('"'):
+            cell = cell[2:-1]  # How exports keep Excel from turning a CAS number into a date.
         return " ".join(cell.split())
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"

@@ -63,7 +63,8 @@ def _mixture_findings(readings: list[Reading]) -> list[Finding]:
     findings = []
     for place, (labels, _) in enumerate(readings):
         if labels.kind != "category" or not re.search(
-            r"\bunits?$|^(standard|activity) type$", words(labels.name)
+            r"\bunits?$|^(standard|activity) type$|^(property|endpoint|measurement)( type| name)?$",
+            words(labels.name),
         ):
             continue
         if (target := _qualified(readings, place, by_name=True)) is None:

@@ -17,7 +17,9 @@ from leafwise.errors import InputError
 #: In order of preference: a comma may be a decimal mark, and a space part of a name.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Vertical bar", " ": "Spaces"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-_SMI_NAMES = ("SMILES", "Name")
+#: The extension of a CXSMILES, between bars, belongs to the word before it.
+_WORD_BREAK = re.compile(r"\s+(?![\s|])")
+_GAP = re.compile(r"\s{2,}")
 
 
 def delimited_sheet(name: str, lines: Iterator[str], options: ReadOptions, is_smi: bool = False) -> Sheet:
@@ -32,11 +34,18 @@ def delimited_sheet(name: str, lines: Iterator[str], options: ReadOptions, is_sm
     options = replace(options, separator=separator)
     if is_smi and options.header_row is None and sample and is_smiles(sample[0].split()[0]):
         options = replace(options, header_row=0)
+    lines = _bounded(name, chain(first, lines), separator)
+    rows: Iterator[Row]
     if is_smi and separator == " " and not _ends_in_numbers(sample):
-        rows: Iterator[Row] = ([*line.strip().split(None, 1), "", ""][:2] for line in chain(first, lines))
+        rows = ([*_WORD_BREAK.split(line.strip(), 1), ""][:2] for line in lines)
+    elif is_smi and separator == " " and any(" |" in line for line in sample):
+        rows = (_WORD_BREAK.split(line.strip()) for line in lines)
+    elif separator == " " and _is_aligned(sample):
+        rows = (_GAP.split(line.strip()) for line in lines)
     else:
-        rows = _records(name, chain(first, lines), separator, _usual_width(_split(sample, separator))[0])
-    return Sheet(name, rows, options, default_names=_SMI_NAMES if is_smi else ())
+        rows = _records(name, lines, separator, _usual_width(_split(sample, separator))[0])
+    has_values = all(re.match(r"\S+\s+-?\d+\.\d+(\s|$)", line) for line in sample[-3:])
+    return Sheet(name, rows, options, default_names=("SMILES", "Value" if has_values else "Name") * is_smi)
 
 
 def _reader(lines: Iterable[str], separator: str) -> "csv._reader":
@@ -99,13 +108,19 @@ def _score(lines: list[str], separator: str) -> float:
 
 
 def _ends_in_numbers(lines: list[str]) -> bool:
-    rows = _split(lines, " ")
+    rows = _split([re.sub(r" \|[^|]*\|", "", line) for line in lines], " ")
     width, count = _usual_width(rows)
     return width > 2 and count == len(rows) and shape_of(rows[-1][-1]) == "number"
 
 
+def _is_aligned(lines: list[str]) -> bool:
+    """Tell whether wide gaps part the lines more evenly than single spaces, which then lie within cells."""
+    rows = [_GAP.split(line.strip()) for line in lines]
+    return _usual_width(rows)[1] > _usual_width(_split(lines, " "))[1]
+
+
 def _records(name: str, lines: Iterable[str], separator: str, width: int) -> Iterator[Row]:
-    reader = _reader(_bounded(name, lines, separator), separator)
+    reader = _reader(lines, separator)
     line = 0
     try:
         for row in reader:

@@ -25,11 +25,16 @@ CELL_FINDINGS: dict[str, tuple[Literal["note", "warning"], str]] = {
     "thousands": ("warning", "read with a mark between thousands: {}. " + _CHOOSE_MARK),
     "censored": ("warning", "censored ({}): the bound is used as the value. " + _TREATMENT),
     "range": ("warning", "written as a range ({}): the middle is used as the value. " + _TREATMENT),
+    "percent": ("warning", "divided by 100, since the workbook holds the other cells as fractions: {}."),
+    "number-like": (
+        "warning",
+        "kept as text, not being plain numbers: {}. Rewrite them to use them as numbers.",
+    ),
     "missing": ("note", "read as missing: {}."),
     "annotated": ("note", "read as the number alone, without its error or remark: {}."),
     "converted": ("note", "converted to the column's unit: {}."),
     "unit": ("note", "read as a number followed by its unit: {}."),
-    "merged-labels": ("note", "given the usual spelling of a label that differs only in case or spaces: {}."),
+    "merged-labels": ("note", "given the usual spelling of their label: {}."),
     "decimal-comma": ("note", "read with a decimal comma."),
     "respelled": ("note", "read as a number written with a typographic minus, spaces or a power of ten."),
 }

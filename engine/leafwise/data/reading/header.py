@@ -8,7 +8,7 @@ from statistics import median
 
 from leafwise.data.reading.chemistry import holds_formulas
 from leafwise.data.reading.numerals import plain_signs, read_numeral
-from leafwise.data.reading.profile import Profile, filled_texts, is_comment, shape_of, text_at
+from leafwise.data.reading.profile import Profile, filled_texts, is_comment, profile_of, shape_of, text_at
 from leafwise.data.reading.sheet import Row
 from leafwise.data.reading.units import is_unit
 
@@ -37,7 +37,10 @@ class Header:
     units: int | None = None
 
 
-def find_header(rows: Sequence[Row], profile: Profile) -> Header:
+def find_header(rows: Sequence[Row]) -> Header:
+    settings = _settings_above(rows)
+    profile = profile_of(rows[settings:])
+    rows = [*([text_at(row, 0) + ":"] for row in rows[:settings]), *rows[settings:]]
     if not profile.typed:
         return _header_of_texts(rows)
     start = _first_data_row(rows, profile)
@@ -87,6 +90,13 @@ def header_at(rows: Sequence[Row], profile: Profile, names: int) -> Header:
             break
         header.start = at + 1
     return header
+
+
+def _settings_above(rows: Sequence[Row]) -> int:
+    """Return the length of an instrument's long list of names and values above a wider table, or 0."""
+    is_wide = [len(filled_texts(row[:100])) > 2 for row in rows]
+    first = is_wide.index(True) if any(is_wide) else 0
+    return first if first >= 10 and all(is_wide[first : first + 5]) and len(rows) >= first + 3 else 0
 
 
 def _first_data_row(rows: Sequence[Row], profile: Profile) -> int:

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from leafwise.data.headings import words
-from leafwise.data.reading.cells import means_missing, means_no_number, text_of
+from leafwise.data.reading.cells import means_missing, means_no_number
 from leafwise.data.reading.chemistry import holds_formulas, holds_smiles
+from leafwise.data.reading.columns import Cells
 from leafwise.data.reading.labels import label_key, merged_labels, missing_labels
 from leafwise.data.reading.numbers import Decimals, Numbers, read_numbers
 from leafwise.data.reading.units import unit_in
@@ -19,6 +21,10 @@ _LABEL_NAME = re.compile(
     r"(.* )?(id|key|name|code|cas( rn| no| number)?|casrn|comments?|notes?|ref|reference)"
 )
 _CAS_NUMBER = re.compile(r"\d{2,7}-\d\d-\d")
+#: An amount of money, a decimal with an unknown unit, a ratio, a fraction or a string of bits.
+_NUMBER_LIKE = re.compile(
+    r"[<>~$€£¥]+ ?\d|-?\d+\.\d+( .{1,20}|[^\d.,/ ].{0,9})?$|\d+ [a-zµμ]\S*$|\d+ ?[:/] ?\d+$|[01]{32,}$"
+)
 
 
 class Reading(NamedTuple):
@@ -28,7 +34,7 @@ class Reading(NamedTuple):
 
 
 def read_column(
-    name: str, cells: Sequence[Any], decimals: Decimals, unit: str = "", kind: Kind | None = None
+    name: str, cells: Cells, decimals: Decimals, unit: str = "", kind: Kind | None = None
 ) -> Reading:
     """Read cells as ``kind`` or, without one, as the kind that they seem to be."""
     if kind in (None, "number"):
@@ -39,7 +45,7 @@ def read_column(
                 name, "number", numbers.values, unit or numbers.unit, numbers.written, tuple(censored)
             )
             return Reading(column, numbers.marked)
-    return _read_labels(name, list(map(text_of, cells)), unit, kind)
+    return _read_labels(name, cells.as_texts(), unit, kind)
 
 
 def _holds_numbers(name: str, numbers: Numbers) -> bool:
@@ -68,7 +74,7 @@ def _read_labels(name: str, texts: list[str], unit: str, kind: Kind | None) -> R
     del counts[""]
     missing = missing_labels(counts)
     present = Counter({text: count for text, count in counts.items() if text not in missing})
-    kind = kind or _kind_of_labels(name, present)
+    is_guessed, kind = kind is None, kind or _kind_of_labels(name, present)
     if kind == "empty":
         missing = set(counts)
     elif kind == "formula":
@@ -83,6 +89,10 @@ def _read_labels(name: str, texts: list[str], unit: str, kind: Kind | None) -> R
         "missing": [row for row, text in written.items() if text in missing],
         "merged-labels": [row for row, text in written.items() if text not in missing],
     }
+    if is_guessed and kind in ("text", "category") and not _LABEL_NAME.fullmatch(words(name)):
+        alike = {text for text in islice(present, 200) if _NUMBER_LIKE.match(text)}
+        if len(present) > 5 and len(alike) >= 0.7 * min(len(present), 200):
+            marked["number-like"] = [row for row, text in enumerate(texts) if _NUMBER_LIKE.match(text)]
     return Reading(Column(name, kind, values, unit, written), marked)
 
 

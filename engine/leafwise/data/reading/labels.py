@@ -9,6 +9,7 @@ from leafwise.data.reading.chemistry import is_formula, is_smiles
 _TRAILING_ZEROS = re.compile(r"-?\d+\.\d*0")
 #: Words that parse as formulas, each with the label that shows it to be a word.
 _OPPOSITES = {"no": "yes", "in": "out"}
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
 
 def missing_labels(counts: Counter[str]) -> set[str]:
@@ -33,6 +34,12 @@ def merged_labels(counts: Counter[str]) -> dict[str, str]:
     spellings = defaultdict(list)
     for text, _ in counts.most_common():
         spellings[label_key(text)].append(text)
+    if all(key in _TRUTHS for key in spellings):
+        truths = defaultdict(list)
+        for key, texts in spellings.items():
+            truths[_TRUTHS[key]] += texts
+        if len(truths) == 2:
+            return {text: texts[0] for texts in truths.values() for text in texts[1:]}
     usual = {}
     for key, texts in spellings.items():
         is_word = len(texts) == 1 or _OPPOSITES.get(key) in spellings

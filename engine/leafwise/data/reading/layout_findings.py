@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from leafwise.arrays import Ints
-from leafwise.data.reading.body import Body, Numbered
+from leafwise.data.reading.body import Body
 from leafwise.data.reading.header import Header
 from leafwise.data.reading.profile import filled_texts
+from leafwise.data.reading.sheet import Numbered
 from leafwise.data.table import Finding
 from leafwise.data.wording import counted, finding, quoted
 
@@ -15,6 +16,8 @@ _LEFT_OUT = {
     "repeated-header": "repeating the header",
     "comment-row": "a comment",
     "footer": "a summary or note below the data",
+    "subtotal": "a summary of other rows",
+    "second-table": "another table, with a header of its own",
 }
 _MENDED = {
     "joined-rows": "A record that was broken over two lines was joined again",
@@ -26,11 +29,11 @@ _MENDED = {
 def header_findings(head: Sequence[Numbered], header: Header, is_optional: bool) -> list[Finding]:
     """``is_optional`` says that files of this format seldom have a header."""
     numbers, findings = [number for number, _ in head], []
-    parts = [at for at in (header.names, *header.continued) if at is not None]
+    parts = [at for at in (header.groups, header.names, *header.continued) if at is not None]
     if header.names is None and not is_optional:
         message = "No header was found, so the columns are numbered. If there is one, choose its row."
         findings.append(Finding("no-header", message))
-    if header.continued:
+    if len(parts) > 1:
         findings.append(
             Finding("header", f"The names are joined from {_rows([numbers[at] for at in parts])}.")
         )
@@ -52,7 +55,8 @@ def row_findings(body: Body, numbers: Ints, merged: Mapping[str, Sequence[int]])
     for code, reason in _LEFT_OUT.items():
         if rows := sorted(body.done[code]):
             texts = quoted(list(dict.fromkeys(body.left_out[row] for row in rows)), 3)
-            findings.append(Finding(code, f"Left out as {reason}: {_rows(rows)} ({texts})."))
+            message = f"Left out as {reason}: {_rows(rows)} ({texts})."
+            findings.append(Finding(code, message, "warning" if code == "second-table" else "note"))
     for code, sentence in _MENDED.items():
         if rows := body.done[code]:
             places = np.flatnonzero(np.isin(numbers, rows))

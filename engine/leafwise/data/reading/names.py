@@ -10,6 +10,13 @@ from leafwise.data.reading.sheet import Row
 from leafwise.data.table import Finding
 from leafwise.data.wording import finding, quoted
 
+#: A name that means nothing without the heading above it.
+_DEPENDENT = re.compile(
+    r"(mean|average|avg|median|s\.?d|sem|error|value|expt?l?|experimental|obsd?|observed|calcd?|calculated"
+    r"|pred|predicted|min|max)\.?|(ph ?|(rep|run|trial) ?)?-?[\d.]+( ?(°c|k|h|min|nm|%))?",
+    re.IGNORECASE,
+)
+
 
 def header_names(rows: Sequence[Row], header: Header, profile: Profile, width: int) -> list[str]:
     """Return each column's name as the header gives it, or ""."""
@@ -28,7 +35,9 @@ def header_names(rows: Sequence[Row], header: Header, profile: Profile, width: i
     if header.groups is not None:
         groups, copies = [text_at(rows[header.groups], at) for at in range(width)], Counter(names)
         names = [
-            f"{spread} {name}".strip() if name and copies[name] > 1 and spread != name else name or group
+            f"{spread} {name}".strip()
+            if name and spread != name and (copies[name] > 1 or _DEPENDENT.fullmatch(name))
+            else name or group
             for name, group, spread in zip(names, groups, _spread(groups), strict=True)
         ]
     return names

@@ -5,15 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from leafwise.arrays import Floats
 from leafwise.data.reading.cells import text_of
+from leafwise.data.reading.columns import Cells
 from leafwise.data.reading.numerals import Numeral, doubtful, plain_signs, read_numeral, shows_decimal
 from leafwise.data.reading.sheet import Row
-from leafwise.data.reading.units import power_between
+from leafwise.data.reading.units import converted
 from leafwise.data.table import ReadOptions
 
 _BOTH_MARKS = re.compile(r"\d\.\d{3}[,.]\d")
@@ -52,28 +52,21 @@ def decimals_of(options: ReadOptions, rows: Sequence[Row] = (), columns: Sequenc
     return Decimals("." if options.separator == "," else ",")
 
 
-def read_numbers(cells: Sequence[Any], decimals: Decimals, unit: str = "") -> Numbers:
+def read_numbers(cells: Cells, decimals: Decimals, unit: str = "") -> Numbers:
     """Read every cell that can be read as a number. ``unit`` is the header's, if it has one."""
-    types = set(map(type, cells))
-    if types <= {float, int} and not np.isinf(values := np.array(cells, float)).any():
-        return Numbers(values)
-    if types == {str}:
-        rows: Sequence[int] = range(len(cells))
-        numbers, texts = Numbers(np.empty(len(cells))), cells
-    else:
-        rows = [
-            row for row, cell in enumerate(cells) if type(cell) not in (float, int) or abs(cell) == math.inf
-        ]
-        stored = np.array(cells, object)
-        stored[rows] = math.nan
-        numbers, texts = Numbers(stored.astype(float)), [text_of(cells[row]) for row in rows]
-
+    numbers, texts = Numbers(cells.numbers.copy()), cells.texts
+    if not texts:
+        return numbers
+    is_text = len(texts) == len(cells.numbers)
+    rows: Sequence[int] = range(len(texts)) if is_text else np.flatnonzero(np.isnan(cells.numbers)).tolist()
     joined = "\n".join(texts)
     thousands = _settle_marks(texts, joined, rows, decimals, numbers)
     values = _plain_numbers(texts, joined, thousands)
-    numbers.values[slice(None) if texts is cells else rows] = values
+    numbers.values[slice(None) if is_text else rows] = values
     odd = {rows[at]: text for at in np.flatnonzero(~np.isfinite(values)).tolist() if (text := texts[at])}
     _read_odd_cells(odd, thousands, unit, numbers)
+    if numbers.unit == "%" and not is_text:
+        _match_fractions(numbers)
     if "." not in joined and _PADDED.search(f"\n{joined}\n"):
         padded = {row: text for row, text in zip(rows, texts, strict=True) if _PADDED.match(f"\n{text}\n")}
         numbers.written |= padded
@@ -149,8 +142,17 @@ def _read_odd_cells(odd: dict[int, str], thousands: str, unit: str, numbers: Num
 
 
 def _in_unit(numeral: Numeral, unit: str) -> tuple[Numeral, str]:
-    power = power_between(numeral.unit, unit)
-    value = math.nan if power is None else float(f"{numeral.value * 10.0**power:.15g}")
+    value = converted(numeral.value, numeral.unit, unit)
     if not math.isfinite(value):
         return Numeral("exact", math.nan, numeral.unit), "other-unit"
-    return numeral._replace(value=value), "converted" if power else "unit"
+    return numeral._replace(value=value), "unit" if value == numeral.value else "converted"
+
+
+def _match_fractions(numbers: Numbers) -> None:
+    """Excel stores a cell that shows 45% as 0.45, but keeps >99% as text. Put both on one scale."""
+    rows = numbers.marked["unit"]
+    plain = np.delete(numbers.values, rows)
+    plain = np.abs(plain[~np.isnan(plain)])
+    if rows and len(plain) and np.quantile(plain, 0.9) <= 1.1 and (plain % 1).any():
+        numbers.values[rows] /= 100
+        numbers.marked["percent"], numbers.unit = numbers.marked.pop("unit"), ""

@@ -14,14 +14,19 @@ Form = Literal["exact", "censored", "range", "annotated", "bracketed", "missing"
 _POWER = re.compile("[⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _SIGNS = str.maketrans("−–—‐‑‒’´≤≥≦≧⩽⩾∼〜", "------''<><><>~~")
 _DIGITS = r"(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|[.,]\d+)"
-_NUMBER = (
-    rf"(?:[-+] ?)?{_DIGITS}(?:[eE][-+]?\d{{1,3}}|[dD][-+]\d{{1,3}}| ?[x×*·] ?10(?:\^[-+]?|[-+])\d{{1,3}})?"
+_TIMES_TEN = r"(?:[eE][-+]?\d{1,3}|[dD][-+]\d{1,3}| ?[x×*·] ?10(?:\^[-+]?|[-+])\d{1,3})"
+_NUMBER = rf"(?:[-+] ?)?{_DIGITS}{_TIMES_TEN}?"
+_PLUS_MINUS = r"(?:±|\+/?-)"
+#: A power of ten that a value shares with its error: (2.9 ± 0.1) × 10^-3, 2.9 ± 0.1 × 10^-3 or 2.9(1)e-3.
+_SHARED_POWER = re.compile(
+    rf"\(?(-?{_DIGITS})(?: ?{_PLUS_MINUS} ?{_DIGITS}(?:\)|(?= ?[x×*·]))|\(\d+\))({_TIMES_TEN})"
 )
+_BARE_POWER = re.compile(r"^([<>~=]* ?-?)10\^(?=[-+]?\d{1,3}(?![\d.,]))")
 _CELL = re.compile(
     rf"'?(?:(?P<limit>[<>]{{1,2}} ?=?|=[<>]|(?i:above|below|over|under|(?:less|more|greater) than))"
     rf"|(?P<about>[~≈]|(?i:ca?\.|ca|circa|about|approx\.?|approximately))|=)? ?(?P<value>{_NUMBER})"
-    rf"(?: ?(?:-|~|to|\.\.\.?) ?(?P<upper>{_NUMBER})|(?P<minus>-)|(?P<error> ?(?:±|\+/?-) ?{_NUMBER}))?"
-    rf"(?: ?(?P<unit>{UNIT}))?"
+    rf"(?: ?(?:-|~|to|\.\.\.?) ?(?P<upper>{_NUMBER})|(?P<minus>-)|(?P<error> ?{_PLUS_MINUS} ?{_NUMBER}))?"
+    rf"(?: ?(?P<unit>{UNIT})(?P<late_error> ?{_PLUS_MINUS} ?{_NUMBER}(?: ?{UNIT})?)?)?"
     r"(?P<remark> ?(?:\([^()]*\)|\[[^\[\]]*\]|[*†‡]+|dec(?:omp)?\.?)"
     r"|(?:(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3})) ?[a-f])?"
 )
@@ -51,7 +56,7 @@ class Numeral(NamedTuple):
 def read_numeral(text: str, thousands: str = "") -> Numeral:
     """Read one cell. ``thousands`` is the mark, if any, that makes 1,234 or 1.234 a whole number."""
     plain = plain_signs(text)
-    cell = _CELL.fullmatch(plain) if len(plain) < 400 else None
+    cell = _CELL.fullmatch(_own_power(plain)) if len(plain) < 400 else None
     if cell is None:
         form: Form = "bracketed" if _BRACKETED.fullmatch(plain[:400]) else "unreadable"
         return Numeral("missing" if means_no_number(text) else form)
@@ -62,7 +67,7 @@ def read_numeral(text: str, thousands: str = "") -> Numeral:
         value, form = _middle(value, cell["value"], cell["upper"], thousands), "range"
     elif cell["limit"]:
         form = "censored"
-    elif cell["about"] or cell["error"] or cell["remark"]:
+    elif cell["about"] or cell["error"] or cell["late_error"] or cell["remark"]:
         form = "annotated"
     return Numeral(form, value, cell["unit"] or "") if math.isfinite(value) else Numeral("unreadable")
 
@@ -84,6 +89,13 @@ def doubtful(mark: str, texts: Sequence[str]) -> list[int]:
     """Return the positions of numbers such as 1,234, whose mark could be either kind."""
     search = _DOUBTFUL[mark].search
     return [place for place, text in enumerate(texts) if mark in text and search(text)]
+
+
+def _own_power(text: str) -> str:
+    """Return the text with any power of ten straight after the digits of its value."""
+    if shared := _SHARED_POWER.match(text):
+        return f"{shared[1]}{shared[2]}±0{text[shared.end() :]}"
+    return _BARE_POWER.sub(r"\g<1>1e", text)
 
 
 def _value(text: str, thousands: str) -> float:

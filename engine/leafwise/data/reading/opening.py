@@ -14,6 +14,7 @@ from leafwise.data.reading.delimited import delimited_sheet
 from leafwise.data.reading.profile import HEAD
 from leafwise.data.reading.sdf import read_sdf
 from leafwise.data.reading.sheet import MOST_BYTES, Row, Sheet
+from leafwise.data.reading.turning import upright
 from leafwise.data.reading.values import clean_grid
 from leafwise.data.reading.workbook import is_workbook, workbook_sheet
 from leafwise.data.table import Finding, ReadOptions, Table
@@ -66,7 +67,7 @@ def preview_pasted(text: str, options: ReadOptions = ReadOptions()) -> Preview:
 
 def _open_pasted(text: str, options: ReadOptions) -> Sheet:
     _check_options(options)
-    return delimited_sheet(_PASTED, io.StringIO(text, newline=""), options)
+    return upright(delimited_sheet(_PASTED, io.StringIO(text, newline=""), options))
 
 
 def _open_file(
@@ -75,7 +76,7 @@ def _open_file(
     _check_options(options)
     name, suffix, data = path.name, path.suffix.lower(), _bytes_of(path)
     if is_workbook(data):
-        return workbook_sheet(name, data, options)
+        return upright(workbook_sheet(name, data, options))
     if _OTHER_FORMAT.match(data[:200]) or (suffix in (".xlsx", ".ods") and b"\0" in data[:200]):
         raise InputError(
             f"{name} is damaged, or is not a kind of table that Leafwise reads. "
@@ -93,7 +94,7 @@ def _open_file(
     if not options.encoding and encoding.startswith("cp"):
         message = f"The file was read as {encoding}. If any letters look wrong, choose its encoding."
         sheet.findings.append(Finding("encoding", message))
-    return sheet
+    return upright(sheet)
 
 
 def _check_options(options: ReadOptions) -> None:

@@ -17,6 +17,7 @@ HEAD = 120
 #: Enough columns to judge a row by.
 _WIDEST = 60
 _COMMENT = re.compile(r"#|//|```|%\s")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
 Shape = Literal["blank", "number", "word"]
 
 
@@ -60,6 +61,8 @@ def profile_of(rows: Sequence[Row], all_data: bool = False) -> Profile:
 
 @lru_cache(maxsize=4096)
 def shape_of(text: str) -> Shape:
+    if _PLAIN_NUMBER.fullmatch(text):
+        return "number"
     if not text or means_missing(text):
         return "blank"
     return "word" if read_numeral(text).form in ("unreadable", "missing") else "number"

@@ -17,6 +17,8 @@ MOST_SHEET_CELLS = 30_000_000
 
 #: Strings, with "" for an empty cell. A workbook also gives numbers, dates and errors.
 Row: TypeAlias = list[Any]
+#: A row with its number in the file.
+Numbered: TypeAlias = tuple[int, Row]
 
 
 @dataclass(eq=False)

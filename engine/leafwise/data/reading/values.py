@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from leafwise.data.reading.cells import text_of
+from leafwise.data.reading.columns import cells_of
 from leafwise.data.reading.companions import qualify
 from leafwise.data.reading.findings import CELL_FINDINGS, cell_findings
 from leafwise.data.reading.kinds import read_column
@@ -24,7 +25,9 @@ def table_of(columns: Mapping[str, Iterable[Any]], name: str = "") -> Table:
     if len(lengths) != 1:
         raise InputError("A table needs at least one column, and the same number of values in each.")
     names, findings = distinct_names(dict(enumerate(map(text_of, columns))), True)
-    readings = [read_column(*column, Decimals()) for column in zip(names, cells, strict=True)]
+    readings = [
+        read_column(title, cells_of(values), Decimals()) for title, values in zip(names, cells, strict=True)
+    ]
     findings += qualify(readings)
     rows = np.arange(1, lengths.pop() + 1)
     return Table(name, tuple(it.column for it in readings), rows, (*findings, *cell_findings(readings)))
@@ -34,7 +37,7 @@ def with_kind(table: Table, names: Collection[str], kind: Kind) -> Table:
     """Return the table with these columns read again as ``kind``. A change back restores what they held."""
     decimals = decimals_of(table.options)
     readings = {
-        name: read_column(name, _as_written(column), decimals, column.unit, kind)
+        name: read_column(name, cells_of(_as_written(column)), decimals, column.unit, kind)
         for name in names
         if (column := table[name]).kind != kind
     }

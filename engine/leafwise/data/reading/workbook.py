@@ -1,8 +1,6 @@
 """Excel and OpenDocument workbooks, through calamine."""
 
 import io
-import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -11,6 +9,7 @@ from typing import Any
 
 from python_calamine import (
     CalamineSheet,
+    MergedCellsNotLoaded,
     MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
@@ -18,18 +17,14 @@ from python_calamine import (
     load_workbook,
 )
 
+from leafwise.data.reading.archive import check_archive
 from leafwise.data.reading.profile import HEAD, filled_texts, profile_of
-from leafwise.data.reading.sheet import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, Row, Sheet, check_size
+from leafwise.data.reading.sheet import MOST_SHEET_CELLS, Row, Sheet, check_size
 from leafwise.data.table import Finding, ReadOptions
 from leafwise.data.wording import quoted
 from leafwise.errors import InputError
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,7})(\d{1,10})"[^>/]*>')
-#: A sheet with more XML than this is large in earnest, and looking through it would slow the opening.
-_MOST_SEARCHED = 20_000_000
-#: Real sheets pack to a twentieth or so; only endless repetition packs to a two-hundredth.
-_MOST_EXPANSION = 200
 
 
 def is_workbook(data: bytes) -> bool:
@@ -39,18 +34,14 @@ def is_workbook(data: bytes) -> bool:
 def workbook_sheet(name: str, data: bytes, options: ReadOptions) -> Sheet:
     """Return the chosen sheet or, without a choice, the first visible one that holds a table."""
     with _damage_reported(name):
-        if data.startswith(_ZIP):
-            _check_archive(name, data)
+        has_merges = check_archive(name, data) if data.startswith(_ZIP) else True
         book = load_workbook(io.BytesIO(data))
         titles, hidden, merits = [], [], {}
         chosen: CalamineSheet | None = None
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            try:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
-            except MergedCellsNotSupported:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
             if sheet.start is None:
                 continue
             titles.append(about.name)
@@ -100,36 +91,6 @@ def _damage_reported(name: str) -> Iterator[None]:
         ) from error
 
 
-def _check_archive(name: str, data: bytes) -> None:
-    """Refuse what would fill the memory: an archive that over-expands, or a vast and empty sheet."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked = sum(part.file_size for part in archive.infolist())
-        most = min(MOST_UNPACKED_BYTES, max(_MOST_EXPANSION * len(data), 50_000_000))
-        if unpacked > most:
-            raise InputError(
-                f"{name} is too large: it unpacks to {unpacked / 1e6:,.0f} MB, and the limit for its size "
-                f"is {most / 1e6:,.0f} MB. Save the table alone in a new workbook, or as CSV."
-            )
-        for part in archive.infolist():
-            if not part.filename.endswith(".xml") or part.file_size > _MOST_SEARCHED:
-                continue
-            # Reading also proves the checksum, and with it the stated size.
-            with archive.open(part) as stream:
-                cells = _FILLED_CELL.findall(stream.read(_MOST_SEARCHED + 1))
-            if cells:
-                columns, rows = (set(it) for it in zip(*cells, strict=True))
-                check_size(name, _span(map(int, rows)), _span(map(_column_number, columns)), MOST_SHEET_CELLS)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _span(numbers: Iterator[int]) -> int:
-    ordered = sorted(numbers)
-    return ordered[-1] - ordered[0] + 1
-
-
 def _merit(sheet: CalamineSheet) -> tuple[bool, int]:
     """Rank a sheet. All real tables are equal, so that the first wins; notes have few rows of values."""
     rows = list(islice(filter(filled_texts, islice(sheet.iter_rows(), 5000)), HEAD // 4))
@@ -144,7 +105,7 @@ def _rows(name: str, sheet: CalamineSheet, merged: dict[int, list[int]]) -> Iter
     with _damage_reported(name):
         left = sheet.start[1] if sheet.start else 0
         ends: dict[int, list[tuple[int, int]]] = {}
-        with suppress(MergedCellsNotSupported):
+        with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
             for (top, column), (bottom, _) in sheet.merged_cell_ranges:
                 if bottom > top and 0 <= column - left < sheet.width:
                     ends.setdefault(top, []).append((column - left, bottom))
