@@ -1,29 +1,31 @@
 """Our C5.0 beside R's C50 package: the same predictions, and the CPU time of ten trials.
 
-Run ``python -m benchmarks.c50``. R's package is GPL, so it is only ever called, and its outputs compared.
+These are tables of ``python -m benchmarks.papers``. R's package is GPL, so it is only ever called, and its outputs compared.
 """
 
 from __future__ import annotations
 
-import argparse
 import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.common import Measure
 from leafwise.arrays import Bools, Floats, Ints
 from leafwise.methods.base import Fitting, Sample
 from leafwise.methods.c50 import C50
-from leafwise.tabular import Grid, format_cell
+from leafwise.tabular import Cell, Grid
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 TRIALS = 10
+#: Fits to time, of which the quickest counts.
+REPEATS = 5
 
 R_SCRIPT = """
 arguments <- commandArgs(TRUE)
@@ -33,7 +35,7 @@ x <- table[-(1:2)]
 train <- table$test == 0
 for (trials in c(1, as.integer(arguments[2]))) {
   seconds <- Inf
-  for (round in seq_len(as.integer(arguments[3]))) {
+  for (round in seq_len(if (trials == 1) 1 else as.integer(arguments[3]))) {
     taken <- system.time(model <- C50::C5.0(x[train, ], table$y[train], trials = trials))
     seconds <- min(seconds, taken[["user.self"]] + taken[["sys.self"]])
   }
@@ -111,7 +113,7 @@ def run_ours(case: Case, trials: int, repeats: int) -> Outcome:
     return Outcome(min(seconds), len(first.leaves), model.decide(model.predict(case.X[case.test])))
 
 
-def run_r(case: Case, rscript: str, repeats: int) -> tuple[Outcome, Outcome]:
+def run_r(case: Case, rscript: str) -> tuple[Outcome, Outcome]:
     """Return R's single tree and its boosted trees."""
     table = {"test": case.test.astype(int), "y": [f"c{index}" for index in case.y]}
     for index, (values, levels) in enumerate(zip(case.X.T, case.levels, strict=True)):
@@ -121,7 +123,7 @@ def run_r(case: Case, rscript: str, repeats: int) -> tuple[Outcome, Outcome]:
         folder = Path(name)
         pd.DataFrame(table).to_csv(folder / "table.csv", index=False)
         (folder / "fit.R").write_text(R_SCRIPT)
-        subprocess.run([rscript, folder / "fit.R", folder, str(TRIALS), str(repeats)], check=True)
+        subprocess.run([rscript, folder / "fit.R", folder, str(TRIALS), str(REPEATS)], check=True)
         single, boosted = (np.loadtxt(folder / f"{trials}.txt") for trials in (1, TRIALS))
     return (
         Outcome(single[0], int(single[1]), single[2:].astype(int)),
@@ -129,12 +131,16 @@ def run_r(case: Case, rscript: str, repeats: int) -> tuple[Outcome, Outcome]:
     )
 
 
-def measure(data: Path = DATA, rscript: str = "Rscript", repeats: int = 3) -> list[Grid]:
-    """Return the tables of single and boosted trees. Times are the least CPU seconds of ``repeats`` fits."""
-    singles, boosts = [], []
+@cache
+def measure(data: Path, rscript: str) -> list[Grid]:
+    """Return the tables of single and boosted trees."""
+    if not shutil.which(rscript):
+        raise SystemExit(f"{rscript} was not found: install R with C50, or give --rscript")
+    singles: list[list[Cell]] = []
+    boosts: list[list[Cell]] = []
     for case in cases(data):
-        r_single, r_boosted = run_r(case, rscript, repeats)
-        single, boosted = run_ours(case, 1, 1), run_ours(case, TRIALS, repeats)
+        r_single, r_boosted = run_r(case, rscript)
+        single, boosted = run_ours(case, 1, 1), run_ours(case, TRIALS, REPEATS)
         shape = [
             int((~case.test).sum()),
             int(case.test.sum()),
@@ -158,20 +164,7 @@ def measure(data: Path = DATA, rscript: str = "Rscript", repeats: int = 3) -> li
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, default=DATA, help="the folder that holds papers/, more/ and messy/"
-    )
-    parser.add_argument("--rscript", default="Rscript", help="the Rscript of an R that has C50")
-    parser.add_argument("--repeats", type=int, default=3, help="fits to time, of which the quickest counts")
-    options = parser.parse_args()
-    if not shutil.which(options.rscript):
-        parser.error(f"{options.rscript} was not found: install R with C50, or give --rscript")
-    for grid in measure(options.data, options.rscript, max(options.repeats, 1)):
-        cells = [[format_cell(cell) for cell in row] for row in grid.rows]
-        print(grid.title, pd.DataFrame(cells, columns=grid.headers).to_string(index=False), "", sep="\n")
-
-
-if __name__ == "__main__":
-    main()
+TABLES: dict[str, Measure] = {
+    "c50-single": lambda options: measure(options.data, options.rscript)[0],
+    "c50-boosted": lambda options: measure(options.data, options.rscript)[1],
+}

@@ -157,7 +157,7 @@ def roc_figure(runs: Sequence[Run], part: Part | None = None) -> Figure | None:
     heading = part_title(runs[-1], shown) if len(runs) > 1 else ""
     positive = endpoint.classes[endpoint.positive]
     return Figure(
-        f"ROC for {positive}",
+        f"ROC for class {positive}",
         (Panel(x, y, tuple(marks), heading, aspect=1, rigid=True),),
         f"How well the compounds of class {positive} are ranked above the others. The diagonal is chance.",
         Grid("ROC", ["Curve", x.label, y.label], table),

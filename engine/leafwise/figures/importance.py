@@ -113,7 +113,9 @@ def heat_map_figure(run: Run, top: int = 12) -> Figure | None:
             share = float(shares[x, index])
             tip = f"{names[y]}: {percent(share)} in {f'leaf {label}' if leaf.node else 'all compounds'}"
             target = Target(tip, node=leaf.node, descriptor=index, explains=(names[y],))
-            words = (f"{share * 100:.0f}{'*' * (index in marked)}",) if share > 0.005 else ()
+            # In narrow cells the star goes below the number, which would otherwise not fit.
+            star = ("\n*" if len(columns) > 28 else "*") * (index in marked)
+            words = tuple(f"{share * 100:.0f}{star}".split()) if share > 0.005 else ()
             fill = shade((share / deepest) ** 0.5)
             cells.append(
                 Box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, fill, "paper", 1, target=target, label=words)

@@ -142,12 +142,12 @@ def _best_grid(panels: Sequence[Panel], room: float, height: float | None) -> Dr
     counts = sorted({math.ceil(len(panels) / rows) for rows in range(1, len(panels) + 1)})
     # Bars with no scale can be short, but need room for their names.
     narrowest, least = (54, 145) if panels[0].x.ticks == "none" else (_NARROWEST_PLOT, _NARROWEST_PLOT)
-    grids = [_Grid(panels, columns, room, height) for columns in counts if columns <= max(room / least, 1)]
-    grids = grids[:1] + [grid for grid in grids[1:] if grid.width >= narrowest]
-    if (
-        height is not None
-        and panels[0].rigid
-        and (fit := [grid for grid in grids if grid.height <= height + 1])
-    ):
-        return max(fit, key=lambda grid: grid.width).drawn()
-    return grids[-1].drawn()
+    grids = (
+        _Grid(panels, columns, room, height) for columns in counts[::-1] if columns <= max(room / least, 1)
+    )
+    roomy = (grid for grid in grids if grid.width >= narrowest or len(grid.lefts) == 1)
+    best = next(roomy)
+    if height is not None and panels[0].rigid:
+        fit = [grid for grid in (best, *roomy) if grid.height <= height + 1]
+        best = max(reversed(fit), key=lambda grid: grid.width, default=best)
+    return best.drawn()

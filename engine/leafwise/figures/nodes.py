@@ -10,7 +10,7 @@ from leafwise.figures.accuracy import performance_figure
 from leafwise.figures.bars import Bars
 from leafwise.figures.common import PART_TITLES, numbers, statistic
 from leafwise.figures.lettering import number
-from leafwise.figures.marks import ONE_COLUMN_MM, Axis, Figure, Target
+from leafwise.figures.marks import ONE_COLUMN_MM, Axis, Figure, Line, Panel, Target
 from leafwise.tabular import Cell, Grid
 from leafwise.validation.run import Part, Run
 from leafwise.validation.statistics import STATISTICS
@@ -31,7 +31,10 @@ def node_accuracy_figure(node: NodeSummary) -> Figure | None:
         return None
     panels, caption = figure.panels, figure.caption
     if run.validation is None and run.test and (test := performance_figure(run, "test", node.test_rows)):
-        panels, caption = panels + test.panels, f"{caption} Beside them are those of the test set."
+        panels, caption = (
+            _on_one_scale(panels + test.panels),
+            f"{caption} Beside them are those of the test set.",
+        )
     titles = {PART_TITLES["validation"]: part_name(run, "validation")}
     panels = tuple(replace(panel, title=titles.get(panel.title, panel.title)) for panel in panels)
     return replace(figure, panels=panels, caption=caption, width_mm=ONE_COLUMN_MM * len(panels))
@@ -93,6 +96,24 @@ def stability_figure(run: Run) -> Figure | None:
             ("Otherwise", [split.rival for split in splits]),
         ),
         width_mm=120,
+    )
+
+
+def _on_one_scale(panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
+    if panels[0].x.categories:
+        return panels
+    low, high = min(panel.x.low for panel in panels), max(panel.x.high for panel in panels)
+    ends = np.array([low, high])
+    return tuple(
+        replace(
+            panel,
+            x=replace(panel.x, low=low, high=high),
+            y=replace(panel.y, low=low, high=high),
+            marks=tuple(
+                replace(mark, x=ends, y=ends) if isinstance(mark, Line) else mark for mark in panel.marks
+            ),
+        )
+        for panel in panels
     )
 
 

@@ -41,8 +41,8 @@ def calibration_figure(run: Run, part: Part | None = None) -> Figure | None:
         ]
     marks.append(Points(found.promised, found.observed, colour, 4.5))
     across, up = (
-        Axis(f"Probability of {positive}", -0.04, 1.04),
-        Axis(f"Share measured as {positive}", -0.04, 1.04),
+        Axis(f"Probability of class {positive}", -0.04, 1.04),
+        Axis("Share measured in that class", -0.04, 1.04),
     )
     return Figure(
         "Calibration",

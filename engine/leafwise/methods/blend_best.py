@@ -11,29 +11,28 @@ from leafwise.arrays import Floats, Ints
 from leafwise.methods.bagging import Bagging, grow_forest
 from leafwise.methods.base import Fit, Fitting, Method, Sample, Settings
 from leafwise.methods.blenders import mean_weights, unified_importance
-from leafwise.methods.gaussian_process import Process, fit_processes
+from leafwise.methods.explained import explained_variance
+from leafwise.methods.gaussian_process import ROUGH, SMOOTH, Process, fit_processes
 from leafwise.methods.gbm import GRADIENT
 from leafwise.methods.pls import fit_pls
-from leafwise.methods.selection import inner_folds, part, some_rows, step, sway
+from leafwise.methods.selection import inner_folds, part, some_rows, step
+from leafwise.methods.trend import lay_groundwork
 from leafwise.models.base import Member, Model
 from leafwise.models.blend import Blend
 from leafwise.models.scaling import fit_scaler
 
 #: Each member, and its weight before any prediction has been seen.
 _EXPECTED = {
-    "ExtraTrees": 0.2,
+    "ExtraTrees": 0.1,
+    "Random forest": 0.1,
     "Gradient boosting": 0.2,
-    "Gaussian process, rough": 0.3,
-    "Gaussian process, smooth": 0.3,
+    "Gaussian process, rough": 0.25,
+    "Gaussian process, smooth": 0.35,
     "PLS": 0.0,
 }
-_PROCESSES = (
-    Process("city-block", "exponential", focus=0.5, knee=1.0, gamma=0.5),
-    Process("Euclidean", "Matérn", focus=0.25, knee=1.0, gamma=0.5),
-)
-#: Inner folds stop once this many compounds have been predicted: that is plenty for five weights.
-_ENOUGH_HELD_OUT = 1500
-_EXPLAINED = 100
+#: Inner folds stop once this many compounds have been predicted: that is plenty for six weights.
+_ENOUGH_HELD_OUT = 800
+_EXPLAINED = 300
 
 
 def _fit(sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
@@ -47,7 +46,7 @@ def _fit(sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
     )
     importance = None
     if fitting.only_for is None:
-        found = [it.model.importances() or sway(it.model, sample, _EXPLAINED, fitting) for it in members]
+        found = [it.model.importances() or explained_variance(it.model, sample, _EXPLAINED) for it in members]
         importance = unified_importance(found, weights[weights > 0])
     return Fit(Blend(members, importance))
 
@@ -57,20 +56,23 @@ def _fit_members(
 ) -> tuple[list[Model], Sequence[Process]]:
     """Fit the members in full, tuning the kernels; or, given tuned kernels, quickly for an inner fold."""
     quick, large = processes is not None, len(sample) > 5000
-    # The kernels need the trees' importances, in a validation fold too.
-    fitting = replace(fitting, only_for=None, out_of_bag=False, shared={})
-    forest = Bagging(40 if quick else 150 if large else 300, None, 1 + large, random_cuts=True, draw="all")
-    boosting = {"trees": 80, "learning_rate": 0.13} if quick else {"trees": 300, "learning_rate": 0.04}
-    boosting |= {"seeds": 1, "max_depth": 8 if large else 6}
-    trees = [
-        grow_forest(sample, forest, part(fitting, 0, 0.3)).model,
-        GRADIENT.grow(sample, GRADIENT.own(boosting), part(fitting, 0.3, 0.6)).model,
+    fitting = replace(fitting, out_of_bag=False, shared={})
+    ground = lay_groundwork(sample, part(fitting, 0, 0.1))
+    random_cuts = Bagging(20 if quick else 100, random_cuts=True, draw="all")
+    best_cuts = Bagging(random_cuts.trees, None if sample.classes else 1 / 6, draw="all")
+    forests = [
+        grow_forest(ground.rest, bagging, step(part(fitting, 0.1, 0.45), number, 2)).model
+        for number, bagging in enumerate([random_cuts, best_cuts])
     ]
-    importances = unified_importance([model.importances() for model in trees], np.ones(2)).values
+    boosting = {"trees": 60, "learning_rate": 0.15} if quick else {"trees": 300, "learning_rate": 0.04}
+    boosting |= {"seeds": 1, "max_depth": 8 if large else 6}
+    boosting |= {} if sample.classes else {"descriptor_fraction": 0.2}
+    boosted = GRADIENT.grow(sample, GRADIENT.own(boosting), part(fitting, 0.45, 0.7)).model
     kernels, tuned = fit_processes(
-        processes or _PROCESSES, sample, importances, not quick, part(fitting, 0.6, 0.95)
+        processes or (ROUGH, SMOOTH), ground.rest, ground.relevance, not quick, part(fitting, 0.7, 0.95)
     )
-    return [*trees, *kernels, _linear(sample, importances, part(fitting, 0.95, 1))], tuned
+    linear = _linear(sample, ground.relevance, part(fitting, 0.95, 1))
+    return [*map(ground.beneath, forests), boosted, *map(ground.beneath, kernels), linear], tuned
 
 
 def _linear(sample: Sample, importances: Floats, fitting: Fitting) -> Model:

@@ -4,69 +4,77 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from leafwise.methods.bagging import Bagging, Encoded, grow_bag
 from leafwise.methods.base import Fit, Fitting, Method, Sample, Settings
 from leafwise.methods.dt_rf import DT_RF, leaves_to_fit
-from leafwise.methods.selection import part, some_rows
-from leafwise.methods.sorting_tree import fit_sorting_tree, with_means
-from leafwise.methods.trend import fit_trend
-from leafwise.models.base import Importances, Member, Model
+from leafwise.methods.explained import explained_variance
+from leafwise.methods.forests import DESCRIPTOR_FRACTION, TREES
+from leafwise.methods.gaussian_process import ROUGH, SMOOTH, fit_processes
+from leafwise.methods.selection import part, step
+from leafwise.methods.sorting_tree import TREE_PARAMETERS, fit_sorting_tree, with_means
+from leafwise.methods.trend import lay_groundwork
+from leafwise.models.base import Member, Model
 from leafwise.models.blend import Blend
 from leafwise.models.forest import Forest
 from leafwise.models.leaves import LeafModels, SharingLeaves
 from leafwise.models.tree import Tree
-from leafwise.models.trend import Trended
+
+#: The parts of a leaf's model, and their weights.
+_PARTS = {"The leaf's forest": 0.15, "Random cuts": 0.15, "Best cuts": 0.2, "Similar compounds": 0.5}
+#: Importances are read from about this many compounds in all the leaves together, within limits for each.
+_EXPLAINED = 2000
+_FEWEST_EXPLAINED = 50
+_MOST_EXPLAINED = 300
 
 
 def fit_dt_rf_plus(sample: Sample, settings: Settings, fitting: Fitting, tree: Tree | None = None) -> Fit:
-    """Fit the tree, unless one is given, and then the leaves' models."""
-    encoded = Encoded.of(sample)
+    """Fit the tree, unless one is given, then the trend, and then the models of what the trend leaves."""
     chosen: Settings = {}
     if tree is None:
-        tree, chosen = fit_sorting_tree(sample, encoded, settings, fitting)
-    if sample.classes:
-        whole = _forests(tree, sample, settings, fitting)
-    else:
-        trend, _ = fit_trend(encoded, fitting)
-        rest = replace(sample, y=sample.y - trend.total(encoded.Z))
-        whole = Trended(encoded.encoder, trend, _forests(tree, rest, settings, fitting))
+        tree, chosen = fit_sorting_tree(sample, Encoded.of(sample), settings, fitting)
+    ground = lay_groundwork(sample, part(fitting, 0.05, 0.2))
+    if ground.trend:
+        chosen = {**chosen, "Share of the trend that is used": round(ground.share, 2)}
+    forests = _forests(tree, ground.rest, settings, part(fitting, 0.2, 0.7))
+    process = ROUGH if sample.classes else SMOOTH
+    kernels, _ = fit_processes([process], ground.rest, ground.relevance, True, part(fitting, 0.7, 0.85))
+    members = tuple(map(Member, _PARTS, _PARTS.values(), [*forests, *kernels]))
+    whole = ground.beneath(Blend(members, None))
     if fitting.only_for is not None:
         return Fit(SharingLeaves(tree, whole, None, {}), chosen)
-    members = tree.members(sample.X)
-    local = {
-        leaf: _explained(whole, sample.take(members[leaf])) for leaf in tree.leaves if len(members[leaf])
-    }
-    return Fit(SharingLeaves(tree, whole, _explained(whole, sample), local), chosen)
+    return Fit(_with_importances(tree, whole, sample, part(fitting, 0.85, 1)), chosen)
 
 
-def _forests(tree: Tree, sample: Sample, settings: Settings, fitting: Fitting) -> Model:
+def _forests(tree: Tree, sample: Sample, settings: Settings, fitting: Fitting) -> list[Model]:
+    """Return the leaves' own forests, and two of all the compounds, which err in different ways."""
     encoded = Encoded.of(sample)
-    bagging = Bagging(
-        -(-settings["trees"] // 2), settings["descriptor_fraction"], random_cuts=True, draw="all"
-    )
+    plain = Bagging(settings["trees"], settings["descriptor_fraction"])
+    # Without a bootstrap, trees that take the best cut differ only in the descriptors that they try.
+    fewer = None if sample.classes else (plain.fraction or 1 / 3) / 2
 
-    def forest(own: Encoded, fitting: Fitting, stream: int) -> Model:
-        return Forest(own.encoder, grow_bag(own, bagging, fitting, stream).trees, sample.outputs)
+    def forest(own: Encoded, bagging: Bagging, fitting: Fitting, stream: int) -> Model:
+        bag = grow_bag(own, bagging, replace(fitting, out_of_bag=False), stream)
+        return Forest(own.encoder, bag.trees, sample.outputs)
 
     local = {
-        leaf: forest(encoded.take(rows), share, 1 + int(rows[0]))
-        for leaf, rows, share in leaves_to_fit(tree, sample, part(fitting, 0, 0.5))
+        leaf: forest(encoded.take(rows), plain, share, 4 + int(rows[0]))
+        for leaf, rows, share in leaves_to_fit(tree, sample, step(fitting, 0, 3))
     }
-    shared = forest(encoded, replace(part(fitting, 0.5, 1), out_of_bag=False), 0)
-    leaves = LeafModels(with_means(tree, sample), local)
-    return Blend((Member("Leaf forests", 0.3, leaves), Member("Shared forest", 0.7, shared)), None)
+    return [
+        LeafModels(with_means(tree, sample), local),
+        forest(encoded, replace(plain, random_cuts=True, draw="all"), step(fitting, 1, 3), 2),
+        forest(encoded, replace(plain, fraction=fewer or plain.fraction, draw="all"), step(fitting, 2, 3), 3),
+    ]
 
 
-def _explained(model: Model, sample: Sample) -> Importances:
-    sample = sample.take(some_rows(sample, 300, 0))
-    centred = sample.targets - sample.targets.mean(axis=0)
-    amounts = np.zeros(sample.X.shape[1])
-    for output in range(int(sample.classes == 2), sample.outputs):
-        if parts := model.contributions(sample.X, output):
-            amounts += centred[:, output] @ parts.values
-    return Importances.of(amounts.clip(0))
+def _with_importances(tree: Tree, whole: Model, sample: Sample, fitting: Fitting) -> SharingLeaves:
+    members, local = tree.members(sample.X), {}
+    most = min(max(_EXPLAINED // len(tree.leaves), _FEWEST_EXPLAINED), _MOST_EXPLAINED)
+    for done, leaf in enumerate(tree.leaves):
+        fitting.progress.report(done / len(tree.leaves))
+        if len(members[leaf]):
+            local[leaf] = explained_variance(whole, sample.take(members[leaf]), most)
+    return SharingLeaves(tree, whole, explained_variance(whole, sample, _MOST_EXPLAINED), local)
 
 
 DT_RF_PLUS = Method(
@@ -75,6 +83,10 @@ DT_RF_PLUS = Method(
     summary="The same readable tree, more accurate: its leaves share a trend and learn from each other.",
     citation=DT_RF.citation,
     fit=fit_dt_rf_plus,
-    parameters=DT_RF.parameters,
+    parameters=(
+        replace(TREES, title="Trees in each forest", default=50),
+        *TREE_PARAMETERS,
+        DESCRIPTOR_FRACTION,
+    ),
     fit_leaves=fit_dt_rf_plus,
 )

@@ -30,7 +30,7 @@ _MOST_COLUMNS = 300
 #: The most compounds in one process, the fewest in each when there are several, and the most for tuning.
 _MOST_COMPOUNDS = 4000
 _LEAST_REGION = 1000
-_MOST_TRIED = 1500
+_MOST_TRIED = 800
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,10 @@ class Process:
         covariance = similarity(apart, self.shape, gamma)
         covariance[np.diag_indices(len(apart))] += noise * (1 - covariance.mean()) + 1e-9
         return covariance
+
+
+ROUGH = Process("city-block", "exponential", focus=0.5, knee=1.0, gamma=1.0)
+SMOOTH = Process("Euclidean", "Matérn", focus=0.25, knee=1.0, gamma=2.0)
 
 
 def fit_processes(

@@ -11,7 +11,8 @@ from leafwise.arrays import Floats, Matrix
 from leafwise.models.base import Contributions
 from leafwise.models.checks import require
 from leafwise.models.neighbours import Remembered
-from leafwise.models.scores import linked, linked_contributions, weighted_sums
+from leafwise.models.scaling import separations
+from leafwise.models.scores import by_blocks, linked, linked_contributions, weighted_sums
 
 #: Of squared Euclidean distances, "exponential" is the Gaussian kernel; of city-block ones, the Laplacian.
 Shape: TypeAlias = Literal["exponential", "Matérn"]
@@ -39,17 +40,28 @@ class KernelSum(Remembered):
         A separation is a sum over columns, so the change in each similarity is shared among the columns
         in proportion to their changes in that sum.
         """
-        term = np.abs if self.metric == "city-block" else np.square
-        at_median = term(self.scaled)
-        start = at_median.sum(axis=1)
+        start = separations(np.zeros((1, self.scaler.width)), self.scaled, self.metric)[0]
         first = similarity(start, self.shape, self.gamma)
-        credits = np.empty((self.values.shape[1], X.shape[0], self.scaler.width))
-        for number, row in enumerate(self.scaler.transform(X)):
-            changes = term(self.scaled - row) - at_median
-            moved = changes.sum(axis=1)
-            gained = similarity(start + moved, self.shape, self.gamma) - first
+
+        def shared_out(block: Matrix) -> Floats:
+            """Return shape (rows, outputs, columns)."""
+            rows = self.scaler.transform(block)
+            apart = separations(rows, self.scaled, self.metric)
+            gained, moved = similarity(apart, self.shape, self.gamma) - first, apart - start
             slopes = np.divide(gained, moved, out=np.zeros_like(moved), where=moved != 0)
-            credits[:, number] = (self.values.T * slopes) @ changes
+            pulls = slopes[:, None] * self.values.T
+            if self.metric == "Euclidean":
+                return rows[:, None] * (
+                    rows[:, None] * pulls.sum(axis=2, keepdims=True) - 2 * pulls @ self.scaled
+                )
+            credits = np.zeros((*pulls.shape[:2], self.scaler.width))
+            for own, pull, row in zip(credits, pulls, rows, strict=True):
+                moves = np.flatnonzero(row)
+                others = self.scaled[:, moves]
+                own[:, moves] = pull @ (np.abs(others - row[moves]) - np.abs(others))
+            return credits
+
+        credits = by_blocks(shared_out, X, max(self.values.size, self.scaler.encoder.width)).swapaxes(0, 1)
         sums = np.tile(self.intercept + first @ self.values, (X.shape[0], 1))
         return linked_contributions(sums, self.scaler.gather(credits), output)
 

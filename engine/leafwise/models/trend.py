@@ -11,6 +11,7 @@ from leafwise.arrays import Floats, Ints, Matrix, dense
 from leafwise.models.base import Contributions, Model
 from leafwise.models.checks import require, within
 from leafwise.models.encoding import Encoder
+from leafwise.models.scores import settled
 
 _BLOCK_CELLS = 200_000
 
@@ -88,12 +89,17 @@ class Trended(Model):
     encoder: Encoder
     trend: Trend
     rest: Model
+    #: The limits of a prediction.
+    low: float
+    high: float
 
     def predict(self, X: Matrix) -> Floats:
-        return self.rest.predict(X) + self.trend.total(self.encoder.transform(X))[:, None]
+        scores = self.rest.predict(X) + self.trend.total(self.encoder.transform(X))[:, None]
+        return scores.clip(self.low, self.high)
 
     def check(self, descriptors: int, outputs: int) -> None:
         require(outputs == 1, "a trend and classes")
+        require(self.low <= self.high, "the trend's limits")
         self.encoder.check(descriptors)
         self.trend.check(self.encoder.width)
         self.rest.check(descriptors, outputs)
@@ -101,5 +107,5 @@ class Trended(Model):
     def contributions(self, X: Matrix, output: int) -> Contributions | None:
         if (rest := self.rest.contributions(X, output)) is None:
             return None
-        own = self.encoder.gather(self.trend.contributions(self.encoder.transform(X)))
-        return Contributions(rest.baseline, rest.values + own)
+        values = rest.values + self.encoder.gather(self.trend.contributions(self.encoder.transform(X)))
+        return settled(rest.baseline, values, (rest.baseline + values.sum(axis=1)).clip(self.low, self.high))

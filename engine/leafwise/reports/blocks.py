@@ -41,6 +41,8 @@ def shortened(grid: Grid, caption: str, rows: int = PAGE_ROWS) -> Iterator[Block
 
 
 def rounded(grid: Grid) -> Grid:
-    """Round figures of order one, so that those next to nothing are not shown with exponents."""
-    rows = [[round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in grid.rows]
+    """Show figures that are next to nothing as 0, not with exponents. No other is rounded twice."""
+    rows = [
+        [0.0 if isinstance(cell, float) and abs(cell) < 1e-3 else cell for cell in row] for row in grid.rows
+    ]
     return replace(grid, rows=rows)

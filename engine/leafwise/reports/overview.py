@@ -76,6 +76,8 @@ def overview(project: Project) -> Overview:
         "Run": [run.name for run in runs],
         "Standing": [", ".join(each).capitalize() for each in marks],
     }
+    if not any(marks):
+        del columns["Standing"]
     tasks = dict.fromkeys(run.dataset.endpoint.task for run in runs)
     meanings = {"Standing": "Where the run stands, by a paired bootstrap over the held-out compounds."}
     for place, part in enumerate([*comparisons, PARTS[-1]]):

@@ -16,7 +16,8 @@ from leafwise.data.dataset import Dataset
 from leafwise.data.filters import describe_filter
 from leafwise.data.wording import counted
 from leafwise.methods.registry import METHODS, parameters_of
-from leafwise.reports.wording import describe_descriptors, listed, sentences, structure_kinds
+from leafwise.phrases import listed
+from leafwise.reports.wording import describe_descriptors, sentences, structure_kinds
 from leafwise.tabular import Cell
 from leafwise.validation.comparison import RESAMPLES
 from leafwise.validation.domain import COVERED, NEIGHBOURS

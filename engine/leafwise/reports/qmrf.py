@@ -12,6 +12,7 @@ from leafwise.explain.listing import rules_grid
 from leafwise.explain.nodes import ranked
 from leafwise.figures.accuracy import performance_figure
 from leafwise.methods.registry import METHODS
+from leafwise.phrases import listed
 from leafwise.reports import tables
 from leafwise.reports.blocks import illustrated, shortened
 from leafwise.reports.document import Block, Field, Form, Heading, Paragraph, Table
@@ -27,7 +28,7 @@ from leafwise.reports.procedure import (
 )
 from leafwise.reports.subject import Subject
 from leafwise.reports.summary import HAND_EDITED, caveats, domain_error, what_drives, where_not_to_trust
-from leafwise.reports.wording import describe_endpoint, listed, number, sentences, stated
+from leafwise.reports.wording import describe_endpoint, number, sentences, stated
 from leafwise.validation.comparison import WHERE, compare
 from leafwise.validation.metrics import golbraikh_tropsha, headline, score
 from leafwise.validation.run import Part, Run
@@ -108,7 +109,9 @@ def _endpoint(subject: Subject) -> list[Field]:
     return [
         _open("3.1 Species", "the species or test system, if any"),
         _open("3.2–3.3 Endpoint", f"what “{endpoint.name}” measures, and under which conditions"),
-        Field("3.4 Units", unit) if unit else _open("3.4 Units", "the table gives none"),
+        Field("3.4 Units", unit)
+        if unit
+        else _open("3.4 Units", f"the unit of “{endpoint.name}”, if it has one"),
         Field("3.5 Dependent variable", variable),
         _open("3.6 Protocol", "the test guideline or experimental method"),
         _open("3.7 Data quality", "the source of the measurements, and their variability"),

@@ -12,13 +12,13 @@ from leafwise.data.wording import counted
 from leafwise.explain.nodes import NodeSummary, ranked, summarise_leaves
 from leafwise.figures.lettering import percent
 from leafwise.methods.registry import METHODS
+from leafwise.phrases import listed
 from leafwise.reports.document import Paragraph
 from leafwise.reports.tables import held_out_parts
 from leafwise.reports.wording import (
     amount,
     describe_descriptors,
     describe_endpoint,
-    listed,
     sentences,
     stated,
 )
@@ -96,7 +96,7 @@ def caveats(run: Run) -> str:
     return sentences(
         "Copies of a compound were allowed in different folds, which flatters the validation."
         * (copies and len(set(run.dataset.groups)) < len(run.dataset)),
-        *(each.message for each in run.findings if each.code == "overlap"),
+        *(f"Caution: {each.message}" for each in run.findings if each.code == "overlap"),
     )
 
 
@@ -195,12 +195,12 @@ def _performance(run: Run, part: Part) -> str:
     opening = "On the test set" if part == "test" else f"In {describe(run.plan).partition(',')[0]}"
     if part == "validation" and run.plan.scheme == "holdout":
         opening = f"On {describe(run.plan).partition(',')[0]}"
+    again = part == "test" and run.validation is not None
     if not endpoint.classes:
-        return (
-            f"{opening}, compounds that the model had not seen were predicted with an average error (MAE) of "
-            f"{amount(scores['mae'], endpoint)}: {stated(scores, ['r2', 'rmse'])}."
-        )
-    text = f"{opening}, {percent(scores['accuracy'])} of unseen compounds were put in the right class"
+        how = "it was" if again else "unseen compounds were predicted with a mean absolute error of"
+        return f"{opening}, {how} {amount(scores['mae'], endpoint)} ({stated(scores, ['r2', 'rmse'])})."
+    which = "" if again else " of unseen compounds"
+    text = f"{opening}, {percent(scores['accuracy'])}{which} were put in the right class"
     if len(endpoint.classes) == 2 and np.isfinite([scores["sensitivity"], scores["specificity"]]).all():
         text += (
             f": {percent(scores['sensitivity'])} of class {endpoint.classes[endpoint.positive]} and "
@@ -246,7 +246,7 @@ def _loss(run: Run, scores: dict[str, float]) -> float:
 
 
 def _error(run: Run, scores: dict[str, float]) -> str:
-    return f"the {'accuracy' if run.dataset.endpoint.classes else 'average error'} was {_size(run, scores)}"
+    return f"the {'accuracy' if run.dataset.endpoint.classes else 'mean absolute error'} was {_size(run, scores)}"
 
 
 def _size(run: Run, scores: dict[str, float]) -> str:

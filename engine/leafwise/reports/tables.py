@@ -106,7 +106,7 @@ def criteria_meanings(run: Run, part: Part) -> dict[str, str]:
 
 def criteria_grid(run: Run, part: Part) -> Grid:
     rows: list[list[Cell]] = [[each.text, each.value, each.met] for each in golbraikh_tropsha(run, part)]
-    return Grid(f"Golbraikh–Tropsha ({part})", ["Condition", "Value", "Met"], rows)
+    return Grid(f"Golbraikh–Tropsha, {part}", ["Condition", "Value", "Met"], rows)
 
 
 def confusion_grid(run: Run, part: Part) -> Grid:
@@ -151,8 +151,8 @@ def errors_grid(run: Run, part: Part) -> tuple[Grid, Ints]:
     columns["Row in file"] = compounds.table.file_rows[compounds.rows[found.rows]].tolist()
     columns |= {"Measured": _shown(run, found.observed), "Predicted": _shown(run, found.predicted)}
     if endpoint.classes:
-        columns[f"Probability of {endpoint.classes[endpoint.positive]}"] = (
-            chances[order, endpoint.positive].round(4).tolist()
+        columns[f"Probability of class {endpoint.classes[endpoint.positive]}"] = (
+            chances[order, endpoint.positive].round(3).tolist()
         )
     else:
         columns["Residual"] = (found.observed - found.predicted).tolist()
@@ -271,7 +271,7 @@ def coverage_grid(coverage: Mapping[Part, Coverage]) -> Grid:
         [part.capitalize(), len(np.unique(each.rows)), each.share, float(np.median(each.half_widths))]
         for part, each in coverage.items()
     ]
-    return Grid("90% intervals", ["Set", "Compounds", "Share covered", "Median ±"], rows)
+    return Grid("90% intervals", ["Set", "Compounds", "Covered", "Median ±"], rows)
 
 
 def members_grid(run: Run) -> Grid:

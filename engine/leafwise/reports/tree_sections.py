@@ -15,11 +15,12 @@ from leafwise.figures.accuracy import performance_figure
 from leafwise.figures.importance import heat_map_figure, importance_figure
 from leafwise.figures.lettering import percent
 from leafwise.figures.tree import tree_figures
+from leafwise.phrases import listed
 from leafwise.reports import tables
 from leafwise.reports.blocks import FIGURE_WIDTH_MM, illustrated, shortened
 from leafwise.reports.document import Block, Heading, Paragraph
 from leafwise.reports.subject import Subject
-from leafwise.reports.wording import amount, class_sizes, extent, listed, number, sentences, statistic
+from leafwise.reports.wording import amount, class_sizes, extent, number, sentences, statistic
 from leafwise.validation.comparison import WHERE
 
 #: The largest leaves get a section, and the very largest of them figures too.
@@ -124,7 +125,7 @@ def _drivers(leaf: NodeSummary, drawn: bool) -> str:
 
 def _figures(leaf: NodeSummary) -> Iterator[Block]:
     run = leaf.run
-    bars = importance_figure(run, leaf.node, top=6) if leaf.top_descriptors else None
+    bars = importance_figure(run, leaf.node, top=7) if leaf.top_descriptors else None
     part = next(iter(tables.held_out_parts(run)), None)
     accuracy = part and performance_figure(run, part, leaf.test_rows if part == "test" else leaf.rows)
     words = ["importances in the leaf beside those over all compounds"] * bool(bars)
@@ -133,5 +134,5 @@ def _figures(leaf: NodeSummary) -> Iterator[Block]:
         bars,
         accuracy,
         caption=f"{leaf.title}: {', and '.join(words)}.",
-        share=0.71 if len(run.dataset.endpoint.classes) <= 2 else 0.5,
+        share=0.67 if len(run.dataset.endpoint.classes) <= 2 else 0.5,
     )

@@ -10,16 +10,9 @@ import numpy as np
 from leafwise.arrays import Floats
 from leafwise.data.dataset import Dataset, Endpoint
 from leafwise.data.wording import counted
+from leafwise.phrases import listed
 from leafwise.tabular import format_cell
 from leafwise.validation.metrics import STATISTICS
-
-
-def listed(words: Iterable[str], limit: int = 8) -> str:
-    """Return "a, b and c"; past ``limit``, "a, b and 5 more"."""
-    items = list(words)
-    if len(items) > limit:
-        items = [*items[: limit - 1], f"{len(items) - limit + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def sentences(*parts: str) -> str:

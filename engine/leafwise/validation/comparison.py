@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from leafwise.arrays import Floats
+from leafwise.phrases import decimals, listed
 from leafwise.validation.metrics import STATISTICS, matthews
 from leafwise.validation.run import Part, Run
 
@@ -114,7 +115,7 @@ def _sentences(standings: tuple[Standing, ...], statistic: str, part: Part) -> t
     best, *rest = standings
     if not np.isfinite(best.value):
         return ()
-    value, low, high = (f"{each:.3f}".replace("-", "−") for each in (best.value, best.low, best.high))
+    value, low, high = map(decimals, (best.value, best.low, best.high))
     figure, interval = f"{STATISTICS[statistic].title} {value}", f"(95% interval {low} to {high})"
     tied = [other.run.name for other in rest if other.ties_best]
     worse = [other.run.name for other in rest if other.comparable and not other.ties_best]
@@ -122,13 +123,9 @@ def _sentences(standings: tuple[Standing, ...], statistic: str, part: Part) -> t
     result = f"best {WHERE[part]}, with {figure}" if tied or worse else f"{figure} {WHERE[part]}"
     sentences = [f"{best.run.name} scores {result} {interval}."]
     if tied:
-        sentences.append(f"{_listed(tied)} cannot be told apart from it: the difference may be chance.")
+        sentences.append(f"{listed(tied)} cannot be told apart from it: the difference may be chance.")
     if worse:
-        sentences.append(f"{_listed(worse)} {'is' if len(worse) == 1 else 'are'} worse by more than chance.")
+        sentences.append(f"{listed(worse)} {'is' if len(worse) == 1 else 'are'} worse by more than chance.")
     if apart:
-        sentences.append(f"{_listed(apart)} used other data or folds, and cannot be compared with it.")
+        sentences.append(f"{listed(apart)} used other data or folds, and cannot be compared with it.")
     return tuple(sentences)
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

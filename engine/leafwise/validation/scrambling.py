@@ -10,6 +10,7 @@ from leafwise.arrays import Floats, Ints
 from leafwise.errors import InputError
 from leafwise.methods.base import Sample, Settings
 from leafwise.parallel import run_tasks
+from leafwise.phrases import decimals
 from leafwise.progress import SILENT, Progress
 from leafwise.validation.metrics import STATISTICS, class_metrics, regression_metrics
 from leafwise.validation.permutation import few_folds
@@ -56,8 +57,9 @@ def describe_scrambling(run: Run) -> str:
     )
     return (
         f"In {len(scores)} round{'s' * (len(scores) != 1)} of Y-scrambling, the validated "
-        f"{STATISTICS[scrambling_statistic(run)].title.replace('Bal', 'bal')} averaged {scores.mean():.3f} "
-        f"and reached at most {scores.max():.3f}, against {true:.3f} unshuffled. {verdict}"
+        f"{STATISTICS[scrambling_statistic(run)].title.replace('Bal', 'bal')} averaged "
+        f"{decimals(scores.mean())} and reached at most {decimals(scores.max())}, against {decimals(true)} "
+        f"unshuffled. {verdict}"
     )
 
 

@@ -1,0 +1,1 @@
+"""The papers' tables, measured with Leafwise and set beside the published figures."""
