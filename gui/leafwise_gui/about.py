@@ -1,8 +1,11 @@
 """The version, whom to cite, and the licences of what Leafwise is built on."""
 
+import sys
 from html import escape
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLabel, QTabWidget, QTextBrowser, QWidget
 
 from leafwise import __version__
@@ -53,6 +56,9 @@ class About(QDialog):
         self._add_tab("Example data", [(example.title, example.credit) for example in EXAMPLES])
         self._add_tab("Licences", list(LIBRARIES.items()))
         close = row(None, button("Close", self.accept))
+        if bundle := getattr(sys, "_MEIPASS", None):  # Installed by pip, each library keeps its own licence.
+            texts = QUrl.fromLocalFile(Path(bundle, "licences"))
+            close.insertWidget(0, button("Show licence texts", lambda: QDesktopServices.openUrl(texts)))
         self.setLayout(
             column(row(icon, (words, 1), spacing=14), (self.tabs, 1), close, spacing=12, margin=18)
         )

@@ -25,6 +25,8 @@ class Files(QObject):
     recent_changed = Signal()
     #: The message, and the file or pasted text, of a table that other import options might read.
     unreadable = Signal(str, object)
+    #: The message of a project that could not be written, for which another place might do.
+    unsaved = Signal(str)
 
     def __init__(self, store: Store, window: QWidget) -> None:
         super().__init__(window)
@@ -86,6 +88,8 @@ class Files(QObject):
             self._write(self._store.path, then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
+        if self._store.project is None:
+            return
         formats = {PROJECT_SUFFIX: "Leafwise project"}
         if path := dialogs.choose_save(self._window, "Save project", self._store.name, formats):
             self._write(path, then)
@@ -101,6 +105,7 @@ class Files(QObject):
         """Call ``then`` once the open work is saved or given up; never after Cancel or a failed save."""
         store = self._store
         if saving := next((job for job in store.jobs.running if job.saves), None):
+            store.notified.emit("Waiting until the file has been saved…")
             store.jobs.after(saving, partial(self.when_safe, then))
             return
         if store.project is None or not (store.modified or store.training):
@@ -156,6 +161,7 @@ class Files(QObject):
             saved,
             title=f"Saving {path.name}",
             key="save",
+            failed=self.unsaved.emit,
             pooled=False,
             cancellable=False,
             saves=True,

@@ -53,6 +53,8 @@ class Job:
     fraction: float = 0.0
     step: str = ""
     cancelled: bool = False
+    #: The message, once the work has failed.
+    failure: str | None = None
     started: float = field(default_factory=time.monotonic)
 
     def seconds_left(self) -> float | None:
@@ -88,6 +90,8 @@ class Jobs(QObject):
     changed = Signal()
     #: The message of a failed job that had no ``failed`` callback.
     failed = Signal(str)
+    #: A job began to save something, so a message about an earlier attempt is out of date.
+    saving = Signal()
     _posted = Signal(object)
 
     def __init__(self, pool: WorkerPool | None = None, parent: QObject | None = None) -> None:
@@ -136,6 +140,8 @@ class Jobs(QObject):
         self._threads[job].start()
         if title:
             self.changed.emit()
+        if saves:
+            self.saving.emit()
         return job
 
     def relay(self, call: Callable[[T], object]) -> Callable[[T], None]:
@@ -148,9 +154,9 @@ class Jobs(QObject):
         return lambda value: self._post(partial(deliver, _own_job.get(), value))
 
     def after(self, job: Job, call: Callable[[], object]) -> None:
-        """Make ``call`` once ``job`` has ended, in whatever way."""
+        """Make ``call`` once ``job`` has ended, unless it fails: the user must get to read why."""
         thread = self._threads[job]
-        self.run(lambda _: thread.join(), lambda _: call(), key=("after", job))
+        self.run(lambda _: thread.join(), lambda _: job.failure or call(), key=("after", job))
 
     def find(self, key: Hashable) -> Job | None:
         return next((job for job in self.running if key is not None and job.key == key), None)
@@ -186,7 +192,7 @@ class Jobs(QObject):
 
     def _work(self, job: Job, pool: WorkerPool | None, before: list[threading.Thread]) -> None:
         _own_job.set(job)
-        result, failure = None, None
+        result = None
         try:
             for thread in before:
                 thread.join()
@@ -199,8 +205,8 @@ class Jobs(QObject):
         except Cancelled:
             self._post(partial(self.cancel, job))
         except Exception as error:
-            failure = explain_failure(error)
-        self._post(partial(self._finish, job, result, failure))
+            job.failure = explain_failure(error)
+        self._post(partial(self._finish, job, result))
 
     def _post(self, call: Callable[[], object]) -> None:
         if not self._closed:
@@ -210,7 +216,7 @@ class Jobs(QObject):
         if not self._closed:
             call()
 
-    def _finish(self, job: Job, result: object, failure: str | None) -> None:
+    def _finish(self, job: Job, result: object) -> None:
         del self._threads[job]
         callbacks = self._callbacks.pop(job)
         if job.cancelled:
@@ -218,8 +224,8 @@ class Jobs(QObject):
         try:
             if callbacks.owner is not None and not isValid(callbacks.owner):
                 return
-            if failure is not None:
-                (callbacks.failed or self.failed.emit)(failure)
+            if job.failure is not None:
+                (callbacks.failed or self.failed.emit)(job.failure)
             elif callbacks.done is not None:
                 callbacks.done(result)
         finally:

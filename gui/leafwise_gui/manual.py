@@ -5,13 +5,14 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
     QKeySequence,
     QShortcut,
     QTextBlockFormat,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextLength,
@@ -98,7 +99,7 @@ class Reader(QTextBrowser):
 
     def _space_out(self) -> None:
         """Qt's Markdown has no style sheet and no anchors on headings, so both are supplied here."""
-        document, anchor, wanted = self.document(), self.source().fragment(), None
+        document = self.document()
         cursor = QTextCursor(document)
         cursor.beginEditBlock()
         for number in range(document.blockCount()):
@@ -111,7 +112,11 @@ class Reader(QTextBrowser):
                 words = "".join(
                     letter for letter in block.text().lower() if letter.isalnum() or letter in " -"
                 )
-                wanted = block if words.replace(" ", "-") == anchor else wanted
+                anchor = QTextCharFormat()
+                anchor.setAnchor(True)
+                anchor.setAnchorNames([words.replace(" ", "-")])
+                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(anchor)
             elif block.text() and cursor.currentTable() is None and not _is_code(shape):
                 shape.setBottomMargin(4 if block.textList() else 9)
             elif _is_code(shape):
@@ -122,10 +127,9 @@ class Reader(QTextBrowser):
             if isinstance(table, QTextTable):
                 _rule(table)
         cursor.endEditBlock()
-        if wanted is not None:
-            self.verticalScrollBar().setValue(
-                round(document.documentLayout().blockBoundingRect(wanted).top())
-            )
+        if wanted := self.source().fragment():
+            document.documentLayout().documentSize()  # Lays it all out, so that the view can scroll that far.
+            self.scrollToAnchor(wanted)
 
 
 def _is_code(shape: QTextBlockFormat) -> bool:
@@ -170,6 +174,7 @@ class Manual(QDialog):
         back.setAutoDefault(False)  # Enter belongs to the search.
         self.setLayout(row(column(row(back, self.search), self.contents), (self.reader, 1), margin=10))
         self.resize(self.screen().availableSize().boundedTo(parent.size()) * 0.85)
+        self.reader.setFocus()
         self.reader.backwardAvailable.connect(back.setEnabled)
         self.reader.sourceChanged.connect(self._mark)
         self.contents.currentItemChanged.connect(self._show_item)
@@ -192,16 +197,18 @@ class Manual(QDialog):
         self.reader.setSource(link)
 
     def _list_contents(self) -> None:
-        bold = self.contents.font()
+        bold, line = self.contents.font(), self.fontMetrics().height()
         bold.setBold(True)
         for part, paths in groupby(self._pages, _part_of):
             title = QListWidgetItem(part, self.contents)
             title.setFlags(Qt.ItemFlag.NoItemFlags)
             title.setFont(bold)
+            title.setSizeHint(QSize(0, line + 20))
             self._parts.append((title, list(paths)))
             for path in self._parts[-1][1]:
                 heading = re.search(r"^# (.*)", self._pages[path], re.MULTILINE)
                 self._items[path] = QListWidgetItem(heading[1] if heading else path.stem, self.contents)
+                self._items[path].setSizeHint(QSize(0, line + 9))
                 self._items[path].setData(_PATH, QUrl.fromLocalFile(path))
 
     def _show_item(self, item: QListWidgetItem | None) -> None:

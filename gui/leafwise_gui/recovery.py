@@ -1,6 +1,7 @@
 """A copy of unsaved work, kept so that a crash or a power cut loses little."""
 
 import logging
+import time
 import uuid
 from contextlib import suppress
 from functools import partial
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from leafwise.project.state import Project
 
 _DELAY_MS = 10_000
+#: No living window takes this long over a copy.
+_DRAFT_SECONDS = 3600
 log = logging.getLogger(__name__)
 
 
@@ -68,6 +71,10 @@ class Recovery(QObject):
     def close(self) -> None:
         self.timer.stop()
         _remove(self._path)
+        with suppress(OSError):  # What a crash in the middle of a copy left behind.
+            for draft in self._folder.glob(f".*{PROJECT_SUFFIX}"):
+                if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                    _remove(draft)
         self._lock.unlock()
 
     def _follow(self) -> None:

@@ -59,6 +59,8 @@ class Window(QMainWindow):
 
         self.sidebar.chosen.connect(self.show_page)
         self.files.unreadable.connect(self._offer_options)
+        self.files.unsaved.connect(self._offer_another_place)
+        store.jobs.saving.connect(self.banner.hide)
         store.page_wanted.connect(self.show_page)
         store.result_ready.connect(self._show_result)
         store.failed.connect(self.banner.say)
@@ -172,6 +174,9 @@ class Window(QMainWindow):
 
     def _offer_options(self, message: str, source: Path | str) -> None:
         self.banner.say(message, "Import options…", partial(self._choose_options, source))
+
+    def _offer_another_place(self, message: str) -> None:
+        self.banner.say(message, "Save as…", self.files.save_as)
 
     def _choose_options(self, source: Path | str) -> None:
         from leafwise_gui.pages.data.importing import ImportDialog

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _NEEDED_SOON = (
     "leafwise.data.reading",
     "leafwise.project.file",
+    "leafwise.descriptors.molecular",
     "leafwise_gui.pages.data.page",
     "leafwise_gui.pages.train.page",
     "leafwise_gui.pages.tree",

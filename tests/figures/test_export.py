@@ -115,3 +115,11 @@ def test_describing_figures_loads_no_painter():
     code = "import sys, leafwise.figures.catalogue, leafwise.figures.export; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"matplotlib", "sklearn", "PySide6"} & set(loaded.split())
+
+
+def test_a_structure_is_the_right_way_up():
+    smiles, size = "Ic1ccccc1C(C)(C)C", (240, 180)
+    page = Drawing(*size, (Picture(0, 0, *size, smiles),))
+    painted = np.asarray(Image.open(io.BytesIO(paint([page], "png", 72))).convert("L")) < 200
+    drawn = np.asarray(Image.open(io.BytesIO(depict(smiles, *size))).getchannel("A")) > 60
+    assert (painted & drawn).sum() > 0.8 * painted.sum() > (painted & drawn[::-1]).sum()

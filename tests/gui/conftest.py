@@ -9,6 +9,7 @@ from leafwise_gui import dialogs, theme
 from leafwise_gui.pages.base import Page
 from leafwise_gui.store import Store
 from leafwise_gui.window import Window
+from tests import samples
 
 
 @pytest.fixture(autouse=True)
@@ -104,3 +105,16 @@ def window(store, settle):
     window.recovery.close()
     window.hide()
     window.deleteLater()
+
+
+@pytest.fixture
+def unsaved(window, store, settle, regression_project):
+    store.set_project(regression_project, saved=False)
+    window.show_page("start")
+    settle()
+    return regression_project
+
+
+@pytest.fixture
+def table(tmp_path):
+    return samples.write_csv(tmp_path / "other.csv", samples.some(samples.compounds(), slice(30)))

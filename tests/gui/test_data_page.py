@@ -255,3 +255,29 @@ def test_a_huge_table_is_asked_only_for_the_cells_in_view(store, show, monkeypat
         act()
         sheet.grab()
         assert 0 < len(asked) < 15_000
+
+
+def test_an_endpoint_far_to_the_right_is_shown_in_front_until_another_is_chosen(
+    window, store, settle, tmp_path
+):
+    made = samples.some(samples.compounds(), slice(30))
+    rng = random.Random(2)
+    wide = {f"x{number}": [rng.random() for _ in range(30)] for number in range(8)}
+    drop(
+        window, samples.write_csv(tmp_path / "wide.csv", {"Name": made["Name"], **wide, "logS": made["logS"]})
+    )
+    settle()
+    page = window.page("data")
+    header = page.views.sheet.horizontalHeader()
+    assert [header.logicalIndex(place) for place in range(10)] == [0, 9, *range(1, 9)]
+    choose(page.endpoint.endpoint, "x1")
+    settle()
+    assert [header.logicalIndex(place) for place in range(10)] == list(range(10))
+
+
+def test_findings_can_take_the_tables_room_until_one_is_followed(page, settle):
+    page.findings.enlarge.setChecked(True)
+    assert not page.views.isVisible()
+    click(finding_about(page, "alpha").show_button)
+    assert page.views.isVisible()
+    assert list(page.views.sheet.shown_rows) == [7, 41]

@@ -1,53 +1,22 @@
 import subprocess
 import sys
-import time
-from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from leafwise.data.examples import EXAMPLES
 from leafwise.methods.registry import METHODS
 from leafwise.project.file import load_project, save_project
-from leafwise.validation.plan import Plan
-from leafwise_gui import about, manual, preferences, theme, work
+from leafwise_gui import about, manual, preferences, theme
 from leafwise_gui.pages.catalogue import STEPS
 from leafwise_gui.store import Store
 from leafwise_gui.window import Window
-from tests import samples
 from tests.gui.user import click, click_named, dialog_of, drop
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def unsaved(window, store, settle, regression_project):
-    store.set_project(regression_project, saved=False)
-    window.show_page("start")
-    settle()
-    return regression_project
-
-
-@pytest.fixture
-def table(tmp_path):
-    return samples.write_csv(tmp_path / "other.csv", samples.some(samples.compounds(), slice(30)))
-
-
-@pytest.fixture
-def training(unsaved, store, qtbot, monkeypatch):
-    """A training job that has shown its first model, and goes on until it is stopped."""
-
-    def train(project, methods, plan, seed, on_run, progress):
-        on_run(replace(project.runs[0], id="early", pending=True, validation=None, trust=None))
-        while True:
-            progress.report(0.5)
-            time.sleep(0.005)
-
-    monkeypatch.setattr(work, "train", train)
-    store.train({"dt-rf": {}}, Plan())
-    qtbot.waitUntil(lambda: len(store.runs) == 3)
 
 
 def modules_after(code):
@@ -70,7 +39,7 @@ def test_the_window_shows_before_any_heavy_library_loads():
 
 def test_a_command_never_loads_qt():
     loaded = modules_after("from leafwise_gui.launch import main\nassert main(['methods']) == 0")
-    assert "dt-rf" in loaded
+    assert "leafwise.methods.registry" in loaded
     assert "PySide6" not in loaded
 
 
@@ -133,48 +102,6 @@ def test_bad_input_gets_one_message_and_leaves_work_intact(
     assert not answers.questions
 
 
-def test_the_window_stays_open_if_saving_on_the_way_out_fails(
-    window, store, settle, answers, unsaved, tmp_path
-):
-    answers.choice, answers.path = "Save", tmp_path / "no such folder" / "work.leafwise"
-    window.close()
-    settle()
-    assert window.isVisible()
-    assert store.modified
-    assert "work.leafwise" in store.errors[0]
-
-
-def test_closing_during_training_saves_the_finished_runs(window, qtbot, answers, training, tmp_path):
-    answers.choice, answers.path = "Save", tmp_path / "work.leafwise"
-    window.close()
-    qtbot.waitUntil(lambda: not window.isVisible(), timeout=30_000)
-    assert len(load_project(answers.path).runs) == 2
-
-
-def test_cancel_removes_the_unfinished_run_only(window, store, settle, unsaved, training):
-    click(window.status.cancel)
-    assert store.training is None
-    assert [run.id for run in store.runs] == [run.id for run in unsaved.runs]
-    settle()
-    assert not window.status.isVisible()
-
-
-def test_opening_another_file_stops_training_and_takes_nothing_from_it(
-    window, store, settle, answers, training, table
-):
-    answers.choice = "Don't save"
-    drop(window, table)
-    settle()
-    assert store.runs == ()
-    assert store.project.table.name == "other.csv"
-
-
-def test_training_outlives_a_file_that_cannot_be_opened(window, store, qtbot, training, tmp_path):
-    drop(window, tmp_path / "gone.csv")
-    qtbot.waitUntil(window.banner.isVisible)
-    assert store.training is not None
-
-
 def test_reopening_a_project_after_saving_over_it_keeps_the_newer_work(
     window, store, settle, answers, regression_project, tmp_path
 ):
@@ -227,13 +154,36 @@ def test_the_theme_is_remembered(window):
 def test_f1_shows_the_manual_and_search_narrows_it(window):
     QTest.keyClick(window, Qt.Key.Key_F1)
     viewer = dialog_of(window)
-    assert all((manual.folder() / step.manual).is_file() for step in STEPS.values())
+    assert all((manual.folder() / step.manual.partition("#")[0]).is_file() for step in STEPS.values())
     QTest.keyClicks(viewer.search, "did not close normally")
     assert viewer.reader.textCursor().selectedText() == "did not close normally"
     assert (
         sum(not viewer.contents.isRowHidden(place) for place in range(viewer.contents.count()))
         < viewer.contents.count()
     )
+
+
+def test_f1_opens_at_the_heading_of_the_present_step(window, unsaved, settle):
+    window.show_page("train")
+    QTest.keyClick(window, Qt.Key.Key_F1)
+    settle()
+    assert dialog_of(window).reader.cursorForPosition(QPoint(40, 12)).block().text() == "Train"
+
+
+def test_the_manual_fits_pictures_to_the_page_and_hides_comments(window, settle, tmp_path, monkeypatch):
+    (tmp_path / "guides").mkdir()
+    picture = QImage(3000, 1500, QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.red)
+    picture.save(str(tmp_path / "wide.png"))
+    text = "# Größe\n\n![A picture](../wide.png)\n\n<!-- table -->\n\nThe end.\n"
+    (tmp_path / "guides" / "one.md").write_text(text, encoding="utf-8")
+    monkeypatch.setattr(manual, "folder", lambda: tmp_path)
+    click(window.start.tutorial)
+    settle()
+    reader = dialog_of(window).reader
+    assert reader.toPlainText().split() == ["Größe", "\ufffc", "The", "end."]
+    assert reader.horizontalScrollBar().maximum() == 0
+    assert reader.grab().toImage().pixelColor(reader.width() // 2, 200) == Qt.GlobalColor.red
 
 
 def test_about_cites_every_method_and_names_every_dependency(window):

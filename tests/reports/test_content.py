@@ -7,15 +7,20 @@ import numpy as np
 import pytest
 
 from leafwise.data.reading import table_of
+from leafwise.data.table import Finding
 from leafwise.errors import InputError
 from leafwise.explain.nodes import summarise_leaves
 from leafwise.explain.steering import prune
 from leafwise.methods.registry import METHODS, parameters_of
+from leafwise.phrases import listed
 from leafwise.prediction.predict import predict_table, predict_text
+from leafwise.reports.blocks import rounded
 from leafwise.reports.building import SECTIONS, build_prediction_report, build_qmrf, build_report, default_run
 from leafwise.reports.document import Form, Heading, Paragraph, Table
 from leafwise.reports.saving import save_document
+from leafwise.reports.summary import caveats
 from leafwise.reports.wording import number
+from leafwise.tabular import Grid, format_cell
 from leafwise.validation.metrics import confusion, score
 from leafwise.validation.plan import Plan
 from tests.explain.made import trained, two_regimes
@@ -97,7 +102,7 @@ def test_edited_outdated_and_unfinished_runs_are_named_as_such(regression_projec
     text = words(build_report(project, edited.id))
     assert "edited by hand" in text
     assert text.startswith("Outdated.")
-    assert "cross-validation, compounds" not in text
+    assert "cross-validation, unseen" not in text
     with pytest.raises(InputError, match="no finished model"):
         build_report(replace(project, runs=(replace(first, pending=True),)))
     with pytest.raises(InputError, match="sections"):
@@ -139,3 +144,32 @@ def test_one_prediction_fits_one_page(regression_project, tmp_path):
     assert b"Page 1 of 1" in subprocess.check_output(["pdftotext", tmp_path / "one.pdf", "-"])
     with pytest.raises(InputError, match="no prediction"):
         build_prediction_report(predicted, 1)
+
+
+@pytest.mark.parametrize("key", METHODS)
+def test_every_reference_names_its_authors_and_year(key):
+    for reference in METHODS[key].citation.splitlines():
+        assert re.fullmatch(r"[A-Z]\..+, .+\((19|20)\d\d\)\.", reference)
+
+
+def test_what_flatters_a_score_is_said_beside_it(regression_project):
+    run = default_run(regression_project)
+    copies = run.dataset.take(np.r_[0, : len(run.dataset) - 1])
+    overlap = Finding("overlap", "3 test compounds are also in the training set.", "warning")
+    flattered = replace(run, dataset=copies, plan=Plan(grouping="none"), findings=(overlap,))
+    assert caveats(run) == ""
+    assert "flatters the validation" in caveats(flattered)
+    assert overlap.message in fields(build_qmrf(project_of(flattered)))["7.7 Statistics"].text
+
+
+def test_the_methods_say_what_was_done_to_gaps_and_descriptors():
+    run = trained(two_regimes(40, gaps=True), "cart", {"most_descriptors": 2}, Plan("none"))
+    text = words(build_report(project_of(run), sections=["methods"]))
+    assert "replaced by the median" in text
+    assert "at most 2 were kept" in fields(build_qmrf(project_of(run)))["4.4 Descriptor selection"].text
+
+
+def test_no_figure_is_rounded_twice_and_lists_stay_clear():
+    (cells,) = rounded(Grid("", "ab", [[0.94749, 3e-9]])).rows
+    assert list(map(format_cell, cells)) == ["0.947", "0.000"]
+    assert listed(["A, edited", "B", "C"]) == "A, edited; B; and C"

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem, QRubberBand
+from PySide6.QtWidgets import (
+    QApplication,
+    QGraphicsItem,
+    QGraphicsRectItem,
+    QRubberBand,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
 
 from leafwise.arrays import Ints
 from leafwise.figures.geometry import point_at, rows_within, target_at, thinned
-from leafwise.figures.marks import Box, Mark, Picture, Points
+from leafwise.figures.marks import Box, Mark, Picture, Points, Text
 from leafwise_gui.drawing.painting import SYMBOLS, colour, current_theme, paint
 from leafwise_gui.drawing.tips import Tips
 from leafwise_gui.jobs import Jobs
@@ -31,9 +37,21 @@ class _Layer(QGraphicsRectItem):
     def __init__(self, marks: list[Mark], pictures: Pictures) -> None:
         super().__init__(0, 0, _EVERYWHERE, _EVERYWHERE)
         self._marks, self._pictures = marks, pictures
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:  # type: ignore[override]
-        paint(painter, self._marks, current_theme(), self._pictures)
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        top, bottom = option.exposedRect.top(), option.exposedRect.bottom()
+        seen = (mark for mark in self._marks if _reaches(mark, top, bottom))
+        paint(painter, seen, current_theme(), self._pictures)
+
+
+def _reaches(mark: Mark, top: float, bottom: float) -> bool:
+    """Tell whether a mark may show between two heights. Most of a long figure is scrolled out of view."""
+    if isinstance(mark, Box | Picture):
+        return mark.y1 + 4 > top and mark.y0 - 4 < bottom
+    return not isinstance(mark, Text) or mark.upright or top - mark.size < mark.y < bottom + mark.size
 
 
 class Canvas(pg.GraphicsView):
@@ -153,7 +171,8 @@ class Canvas(pg.GraphicsView):
             self._click(end.x(), end.y())
         elif self._selectable():
             area = QRect(start, end).normalized()
-            self.compounds_selected.emit(*rows_within(self.marks, Box(*area.getCoords())))  # type: ignore[misc]
+            box = Box(area.left(), area.top(), area.right(), area.bottom())
+            self.compounds_selected.emit(*rows_within(self.marks, box))
 
     def _click(self, x: int, y: int) -> None:
         if point := point_at(self.marks, x, y, _REACH):

@@ -113,8 +113,7 @@ class FigureView(QWidget):
         else:
             page = lay_out(self.figure, width / scale, height / scale, titled=False)
         if (overflow := page.height * scale / max(height, 1)) > 1.12:
-            width -= self._area.verticalScrollBar().sizeHint().width()
-            page = lay_out(self.figure, width / scale, height / scale, titled=False)
+            width -= self._area.verticalScrollBar().sizeHint().width()  # It shrinks by as much.
         else:  # Slightly smaller letters are better than a scroll bar.
             scale /= max(overflow, 1)
         scale = min(scale, width / page.width)

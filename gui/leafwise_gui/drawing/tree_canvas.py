@@ -129,7 +129,7 @@ class TreeCanvas(QGraphicsView):
         )
 
     def _in_view(self, area: QRectF) -> dict[int, Box]:
-        left, top, right, bottom = area.adjusted(-60, -20, 60, 50).getCoords()  # type: ignore[attr-defined]
+        left, top, right, bottom = area.left() - 60, area.top() - 20, area.right() + 60, area.bottom() + 50
         frames = self.arrangement.frames.items()
         return {
             n: box
@@ -144,7 +144,7 @@ class TreeCanvas(QGraphicsView):
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         detailed, parents = self.zoom >= _DETAILED, chart.tree.parent.tolist()
-        left, top, right, bottom = area.adjusted(-60, 0, 60, 0).getCoords()  # type: ignore[attr-defined]
+        left, top, right, bottom = area.left() - 60, area.top(), area.right() + 60, area.bottom()
         strokes: dict[str, list[QLineF]] = {"grey": [], "red": []}
         for node, end in frames.items():
             start, ink = frames.get(parents[node]), "red" if node in self.path else "grey"

@@ -32,6 +32,7 @@ from leafwise_gui.widgets.basics import (
     tick,
 )
 from leafwise_gui.widgets.paper import Paper, Prepared
+from leafwise_gui.widgets.run_chooser import RunChooser
 from leafwise_gui.widgets.status import ShortLabel
 
 _KINDS = (("report", "Report"), ("qmrf", "QMRF draft"))
@@ -45,7 +46,7 @@ class ReportPage(Page):
         super().__init__(store)
         self._previewed: object = None
         self._saved: Path | None = None
-        self.run = Choice("Model", chosen=store.select_run)
+        self.run = RunChooser(store, lambda run: not run.pending)
         self.kind = Choice("Document", _KINDS, self._refresh)
         self.sections = {key: tick(title, self._refresh) for key, title in SECTIONS.items()}
         for box in self.sections.values():
@@ -110,8 +111,6 @@ class ReportPage(Page):
                     "There is no model to report on yet", "Train one, and its report will appear here."
                 )
             return
-        self.run.offer((run.id, run.name + " (outdated)" * project.is_outdated(run)) for run in runs)
-        self.run.show_value(next((run for run in runs if run is self.store.run), runs[0]).id)
         is_report = self.kind.value == "report"
         self._section_list.setVisible(is_report)
         self._qmrf_words.setVisible(not is_report)

@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from leafwise.project.state import Project
@@ -31,6 +31,7 @@ def show_pages(project: Project, folder: Path) -> str:
     faults: list[str] = []
     store.failed.connect(faults.append)
     usual_hook, sys.excepthook = sys.excepthook, lambda _, error, __: faults.append(explain_failure(error))
+    usual_handler = qInstallMessageHandler(lambda _, __, message: _pass_on(message))
     window = Window(store)
     try:
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -52,6 +53,7 @@ def show_pages(project: Project, folder: Path) -> str:
         window.deleteLater()
         collector.stop()
         sys.excepthook = usual_hook
+        qInstallMessageHandler(usual_handler)
     return f"{1 + len(STEPS)} pages, drawn by Qt's “{application.platformName()}” platform"
 
 
@@ -59,6 +61,11 @@ def _platform() -> list[str]:
     """Qt would abort on a Linux system without a screen."""
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
     return ["-platform", "offscreen"] if sys.platform == "linux" and not has_screen else []
+
+
+def _pass_on(message: str) -> None:
+    if "propagateSizeHints" not in message:  # Qt says so of every page where there is no screen.
+        print(message, file=sys.stderr)
 
 
 def _settle(window: Window) -> None:

@@ -108,6 +108,8 @@ class _Tiles(QListView):
         self.store, self._linked = store, linked
         self.gallery: Gallery | None = None
         self.highlight = ""
+        #: The store's selection, if it was made here.
+        self.picked: tuple[int, ...] | None = None
         self._quiet = False
         # Blank rows in a model of Qt's own, since laying out asks a Python model about every row.
         self._blanks = QStringListModel(self)
@@ -152,7 +154,7 @@ class _Tiles(QListView):
         if self._linked and self.gallery and not self._quiet:
             self._quiet = True
             self.store.select_compounds(self.gallery.rows[self.places()], self.gallery.part)
-            self._quiet = False
+            self._quiet, self.picked = False, self.store.compounds
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._size_tiles()
@@ -169,6 +171,7 @@ class _Tiles(QListView):
     def _mark_selection(self) -> None:
         if self._quiet or not self._linked or self.gallery is None:
             return
+        self.picked = None
         same_set = (self.store.compounds_part == "test") == (self.gallery.part == "test")
         chosen = np.isin(self.gallery.rows, self.store.compounds if same_set else ())
         ends = np.flatnonzero(np.diff(np.r_[False, chosen, False])).tolist()

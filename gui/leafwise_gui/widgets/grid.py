@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 
 from leafwise.tabular import Cell, Grid, format_cell
@@ -68,13 +69,10 @@ class GridModel(QAbstractTableModel):
 
     def arrange(self, column: int, descending: bool) -> None:
         """Sort by a column, or not at all for -1. Empty cells come last either way."""
-        rows = range(len(self.grid.rows))
-        if not 0 <= column < len(self.grid.headers):
-            self.order = list(rows)
-            return
-        keys = [_sort_key(cells[column]) for cells in self.grid.rows]
-        filled = sorted((row for row in rows if keys[row]), key=keys.__getitem__, reverse=descending)
-        self.order = filled + [row for row in rows if not keys[row]]
+        if 0 <= column < len(self.grid.headers):
+            self.order = _sorted_rows([cells[column] for cells in self.grid.rows], descending)
+        else:
+            self.order = list(range(len(self.grid.rows)))
 
     def _cell(self, index: Index) -> Cell:
         return self.grid.rows[self.order[index.row()]][index.column()]
@@ -156,6 +154,9 @@ class GridView(TableView):
         places = [place for place, row in enumerate(self._model.order) if row in wanted]
         flags = QItemSelectionModel.SelectionFlag
         self._quiet = True
+        # Qt compares every stretch of the old selection with every stretch of the new one.
+        self.selectionModel().reset()
+        self.repaint_cells()
         self.selectionModel().select(self.block(places, range(len(self.grid.headers))), flags.ClearAndSelect)
         if places:
             first = self._model.index(places[0], max(self.columnAt(0), 0))
@@ -191,10 +192,15 @@ def _is_number(cell: Cell) -> bool:
     return isinstance(cell, Real) and not isinstance(cell, bool)
 
 
-def _sort_key(cell: Cell) -> tuple[Any, ...]:
-    if isinstance(cell, str):
-        return (1, cell.casefold()) if cell else ()
-    return () if cell is None or cell != cell else (0, cell)
+def _sorted_rows(cells: list[Cell], descending: bool) -> list[int]:
+    """Return the rows with numbers before texts, or the reverse, and then the empty ones."""
+    texts = {row: cell.casefold() for row, cell in enumerate(cells) if isinstance(cell, str) and cell}
+    values = np.array([None if isinstance(cell, str) else cell for cell in cells], float)
+    empty = np.isnan(values)
+    numbers = (-values if descending else values).argsort(kind="stable")[: np.sum(~empty)].tolist()
+    words = sorted(texts, key=texts.__getitem__, reverse=descending)
+    empty[words] = False
+    return (words + numbers if descending else numbers + words) + np.flatnonzero(empty).tolist()
 
 
 def _meaning(header: str) -> str:

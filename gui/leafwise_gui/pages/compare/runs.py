@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 
@@ -13,10 +14,10 @@ from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import button, column, label, row, tip
 from leafwise_gui.widgets.grid import GridView
 
-#: The table scrolls past this many rows, to leave room for the figures.
-_MOST_ROWS = 5
-#: The pixels that a column can give up before the table must scroll sideways.
-_SLACK = 9
+#: The table scrolls once its rows would take more than this share of the window's height.
+_TALLEST = 0.21
+#: In pixels: what a column of numbers can give up, and the least that names keep, before it scrolls sideways.
+_SLACK, _NAMES = 14, 170
 
 
 class _Table(GridView):
@@ -72,7 +73,7 @@ class RunTable(Page):
             self.store.delete_run(run.id)
 
     def _refresh(self) -> None:
-        if (project := self.store.project) is not None:
+        if (project := self.store.project) is not None and project.runs:
             self.store.jobs.run(lambda _: overview(project), self._present, key=self, owner=self)
 
     def _present(self, found: Overview) -> None:
@@ -94,20 +95,24 @@ class RunTable(Page):
         self._mark_run()
 
     def _fit(self) -> None:
-        """Share the spare width among the columns, and be only as tall as the rows."""
+        """Fit the columns to the width, and be only as tall as the rows."""
         view, frame = self.view, 2 * self.view.frameWidth()
-        shown = min(len(view.grid.rows), _MOST_ROWS + 0.5)
-        bar = view.verticalScrollBar().sizeHint().width()
-        spare = self.width() - frame - bar * (shown < len(view.grid.rows)) - sum(self._widths)
-        for place, width in enumerate(self._widths):
-            share = (spare + place) // len(self._widths)
-            view.setColumnWidth(place, width + max(share, -_SLACK))
-        rows = int(shown * view.verticalHeader().defaultSectionSize())
+        if not view.grid.rows:
+            return
+        step, bar = view.verticalHeader().defaultSectionSize(), view.verticalScrollBar().sizeHint().width()
+        # Half a row shows that there are more.
+        shown = min(len(view.grid.rows), max(self.window().height() * _TALLEST // step, 3) + 0.5)
+        room = self.width() - frame - bar * (shown < len(view.grid.rows))
+        words = [any(isinstance(cell, str) for cell in cells) for cells in zip(*view.grid.rows, strict=True)]
+        natural = np.array(self._widths)
+        least = np.where(words, natural, natural - _SLACK)
+        least[0] = min(natural[0], _NAMES)
+        stages = np.array([least, natural, natural + room])
+        for place, widths in enumerate(stages.T):
+            view.setColumnWidth(place, int(np.interp(room, stages.sum(axis=1), widths)))
+        scrolls = int(least.sum()) > room
         view.setFixedHeight(
-            rows
-            + view.horizontalHeader().sizeHint().height()
-            + frame
-            + bar * (spare < -_SLACK * len(self._widths))
+            int(shown * step) + view.horizontalHeader().sizeHint().height() + frame + bar * scrolls
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -54,7 +54,7 @@ _SETS = (
 _SET_WORDS = {
     "interpretable": "Counts, fragments, weight, logP, MR and TPSA.",
     "all": "Adds topological indices, which are harder to read.",
-    "mesogen": "For rod-like molecules. The table shows the mesogen and each wing in its own colour.",
+    "mesogen": "For rod-like molecules. The mesogen is drawn blue, the longer wing orange and the shorter green.",
 }
 _CENSORING = (("bound", "Use the limit or the middle"), ("missing", "Treat as missing"))
 
@@ -125,7 +125,9 @@ class EndpointCard(Page):
             task = "regression" if setup.log_endpoint else setup.task or guess_task(table[name])
         self.task.show_value(task)
         self.log.setChecked(setup.log_endpoint)
-        self.log.setVisible(numeric and task != "classification")
+        # Where most values are negative, they are logarithms already, and most rows would be lost.
+        has_logarithm = numeric and bool(np.mean(table[name].values < 0) <= 0.5)
+        self.log.setVisible((has_logarithm or setup.log_endpoint) and task != "classification")
         if dataset is not None:
             classes = dataset.endpoint.classes
             self.positive.offer((each, each) for each in classes)

@@ -51,11 +51,19 @@ class Findings(Page):
         self.rows: list[FindingRow] = []
         self._findings: list[Finding] = []
         self._summary = label("", "muted")
-        self._list = column(spacing=4)
+        self._list = column(spacing=6)
         self._more = button("", self._list_more, "link")
         content = holder(column(self._list, row(self._more, None), None, spacing=4))
-        heading = row(label("Findings", "heading"), self._summary, None)
-        self.setLayout(column(card(heading, (scrolling(content), 1), spacing=4, margin=10)))
+        self.enlarge = button("Read them all", role="link")
+        self.enlarge.setCheckable(True)
+        self._area = scrolling(content)
+        heading = row(label("Findings", "heading"), self._summary, self.enlarge, None)
+        self.setLayout(column(card(heading, (self._area, 1), spacing=4, margin=10)))
+        self._area.verticalScrollBar().rangeChanged.connect(self._offer_room)
+        self.enlarge.toggled.connect(self._offer_room)
+        self.chosen.connect(self._shrink)
+        self._offer_room()
+        self.follow(self._shrink, store.opened)
         self.follow(self._refresh, store.data_changed)
         self.follow(self._relist, store.theme_changed)
 
@@ -76,6 +84,14 @@ class Findings(Page):
         if found != self._findings:
             self._findings = found
             self._relist()
+
+    def _offer_room(self, *_: object) -> None:
+        large = self.enlarge.isChecked()
+        self.enlarge.setText("Back to the table" if large else "Read them all")
+        self.enlarge.setVisible(large or self._area.verticalScrollBar().maximum() > 0)
+
+    def _shrink(self, *_: object) -> None:
+        self.enlarge.setChecked(False)
 
     def _relist(self) -> None:
         clear(self._list)

@@ -14,15 +14,17 @@ from leafwise_gui import theme, work
 from leafwise_gui.pages.data.edits import KINDS
 from leafwise_gui.pages.data.sheet import Sheet
 from leafwise_gui.store import Store
-from leafwise_gui.widgets.basics import Choice, column, counted, field, label, row, set_role
+from leafwise_gui.widgets.basics import Choice, column, counted, field, label, row, set_role, tip
 from leafwise_gui.widgets.form_dialog import FormDialog
 
+_RAW_COLUMNS = 60
 _HEADERS = {0: "No header"} | {number: f"Row {number}" for number in range(1, 51)}
 _OPTIONS: dict[str, tuple[str, dict]] = {
     "header_row": ("Header", _HEADERS),
     "separator": ("Separator", SEPARATORS),
     "encoding": ("Encoding", ENCODINGS),
     "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
+    "transposed": ("Compounds", {False: "In rows", True: "In columns"}),
 }
 
 
@@ -62,7 +64,7 @@ class ImportDialog(FormDialog):
         self.raw.horizontalHeader().setDefaultSectionSize(130)
         self.raw.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.raw.verticalHeader().sectionClicked.connect(self._take_header)
-        self.reading, self.outcome = Sheet(store), label("", "muted", wrap=True)
+        self.reading, self.outcome = Sheet(store, pictures=False), label("", "muted", wrap=True)
         self.fill(
             column(
                 row(*((each, 1) for each in self._fields.values())),
@@ -71,9 +73,9 @@ class ImportDialog(FormDialog):
                     label("Click a row's number to make it the header.", "muted"),
                     None,
                 ),
-                (self.raw, 2),
+                (self.raw, 1),
                 row(label("As it will be read", "heading"), (self.outcome, 1)),
-                (self.reading, 3),
+                (self.reading, 1),
             )
         )
         self.resize(parent.window().size() * 0.88)
@@ -113,10 +115,11 @@ class ImportDialog(FormDialog):
             self.choices[name].setItemText(0, f"Automatic: {found}" if found else "Automatic")
         self.raw.clearContents()
         self.raw.setRowCount(len(preview.rows))
-        self.raw.setColumnCount(max(map(len, preview.rows), default=0))
+        self.raw.setColumnCount(min(max(map(len, preview.rows), default=0), _RAW_COLUMNS))
         for place, cells in enumerate(preview.rows):
-            for side, cell in enumerate(cells):
+            for side, cell in enumerate(cells[:_RAW_COLUMNS]):
                 item = QTableWidgetItem(cell[:200])
+                item.setToolTip(tip(cell[:500]) if len(cell) > 15 else "")
                 if place + 1 == settled.header_row:
                     item.setBackground(QColor(theme.colours().selection))
                 self.raw.setItem(place, side, item)

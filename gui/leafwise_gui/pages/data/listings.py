@@ -86,7 +86,7 @@ class DescriptorListing(Listing):
         self.words = label("", wrap=True)
         self.words.setMinimumWidth(1)
         side = holder(column(self.words, (self.compounds, 1), spacing=6))
-        side.setFixedWidth(290)
+        side.setFixedWidth(330)
         self.setLayout(row((self.view, 1), side, spacing=10))
         self.view.rows_selected.connect(self._illustrate)
         self.follow(self._refresh, store.data_changed)
@@ -131,7 +131,9 @@ class DescriptorListing(Listing):
         self.compounds.structures.highlight = name
         headers = ("Compound" if levels else "Highest in", "Value")
         self.compounds.set_grid(Grid(name, headers, rows), structures=[0] * drawn)
-        self.compounds.setColumnWidth(0, 188)
+        self.compounds.setColumnWidth(0, 228)
+        if drawn:
+            self.compounds.verticalHeader().setDefaultSectionSize(104)
         self.compounds.setColumnWidth(1, 60)
 
 

@@ -49,11 +49,12 @@ class DataPage(Page):
         heading = row((names, 1), self.sheet, self.options, self.undo, self.redo, self.next)
         choices = scrolling(holder(column(self.endpoint, self.descriptors, self.rows, None, spacing=8)))
         choices.setFixedWidth(max(300, self.fontMetrics().horizontalAdvance("x" * 40)))
-        centre = splitter("data", (self.views, 450), (self.findings, 130), vertical=True)
+        centre = splitter("data", (self.views, 450), (self.findings, 150), vertical=True)
         body = row(choices, (centre, 1), spacing=12)
         self.setLayout(column(heading, row((self.problem, 1), self.resume), (body, 1), margin=14))
 
         self.findings.chosen.connect(self.views.point_at)
+        self.findings.enlarge.toggled.connect(self.views.setHidden)
         self.views.filter_wanted.connect(self.rows.ask_for_filter)
         self.follow(self._refresh, store.data_changed)
 

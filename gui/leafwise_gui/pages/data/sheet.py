@@ -16,6 +16,7 @@ from leafwise.descriptors.glossary import meaning
 from leafwise.tabular import Grid
 from leafwise_gui import theme
 from leafwise_gui.pages.data.edits import KINDS, ROLES
+from leafwise_gui.pages.data.rows import Rows
 from leafwise_gui.store import Store
 from leafwise_gui.widgets.basics import tip
 from leafwise_gui.widgets.tables import (
@@ -36,6 +37,10 @@ from leafwise_gui.widgets.tables import (
 _ROOT = QModelIndex()
 _MEASURED_ROWS, _MEASURED_COLUMNS = 20, 60
 _PADDING = 8
+#: So many columns fit on a small screen.
+_IN_SIGHT = 6
+#: Rod-like molecules are large, and their parts must be told apart.
+_ROD_WIDTH, _ROD_HEIGHT = 408, 88
 _NO_TABLE = Table("", (), np.zeros(0, int))
 
 
@@ -175,8 +180,9 @@ class Sheet(TableView):
     #: Other rows are on show.
     rows_changed = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, pictures: bool = True) -> None:
         super().__init__(store)
+        self._pictures = pictures
         self._model = SheetModel(self)
         self._header = SheetHeader(Qt.Orientation.Horizontal, self._model)
         self.setHorizontalHeader(self._header)
@@ -185,6 +191,8 @@ class Sheet(TableView):
         self.setAccessibleName("The table")
         self.structures = StructureDelegate(self)
         self._drawn: list[int] = []
+        #: Where each column that was brought forward came from and went to.
+        self._moves: list[tuple[int, int]] = []
 
     @property
     def table(self) -> Table:
@@ -197,17 +205,20 @@ class Sheet(TableView):
     def set_table(self, table: Table) -> None:
         if table is self.table:
             return
+        self._bring_forward({})
         for place in self._drawn:
             self.setItemDelegateForColumn(place, self.itemDelegate())
         self._model.beginResetModel()
         self._model.table, self._model.order = table, list(range(len(table)))
         self._model.used = np.ones(len(table), bool)
         self._model.endResetModel()
-        self._drawn = [place for place, column in enumerate(table.columns) if column.kind == "smiles"]
+        self._drawn = [
+            place for place, column in enumerate(table.columns) if column.kind == "smiles" and self._pictures
+        ]
         for place in self._drawn:
             self.setItemDelegateForColumn(place, self.structures)
-        self.set_row_height(pictures=bool(self._drawn))
         self._size_columns()
+        self._size_structures()
         self.rows_changed.emit()
 
     def clear(self) -> None:
@@ -222,8 +233,8 @@ class Sheet(TableView):
         self._model.used[[] if rows is None else rows] = True
         if mesogen != self.structures.mesogen:
             self.structures.mesogen = mesogen
-            for place in self._drawn:  # Rod-like molecules are long.
-                self.setColumnWidth(place, PICTURE_WIDTH * (1 + mesogen))
+            self._size_structures()
+        self._bring_forward(roles)
         self._header.viewport().update()
         self.repaint_cells()
 
@@ -271,8 +282,7 @@ class Sheet(TableView):
     def as_grid(self, rows: list[int] | None = None, columns: list[int] | None = None) -> Grid:
         order = np.array(self._model.order, int)[slice(None) if rows is None else rows]
         chosen = self.table.columns if columns is None else [self.table.columns[place] for place in columns]
-        cells = zip(*(column.values[order].tolist() for column in chosen), strict=True)
-        return Grid(self.store.name, [column.name for column in chosen], list(cells))
+        return Grid(self.store.name, [column.name for column in chosen], Rows(chosen, order))
 
     def _size_columns(self) -> None:
         bold, small = (QFontMetrics(font).horizontalAdvance for font in self._header.fonts())
@@ -284,5 +294,25 @@ class Sheet(TableView):
             widths += [small(f"{ROLES['descriptor']} · {KINDS[column.kind]}")]
             widths += [plain(cell_text(column, row)[:60]) for row in rows]
             self.setColumnWidth(place, min(max(widths) + margin, 230))
+
+    def _size_structures(self) -> None:
+        rods = self.structures.mesogen
+        self.set_row_height(pictures=bool(self._drawn))
+        if rods and self._drawn:
+            self.verticalHeader().setDefaultSectionSize(_ROD_HEIGHT)
         for place in self._drawn:
-            self.setColumnWidth(place, PICTURE_WIDTH * (1 + self.structures.mesogen))
+            self.setColumnWidth(place, _ROD_WIDTH if rods else PICTURE_WIDTH)
+
+    def _bring_forward(self, roles: Mapping[str, ColumnRole]) -> None:
+        """Show structures and the endpoint after the first column, if the file has them out of sight."""
+        roles_by_place = [roles.get(column.name) for column in self.table.columns]
+        places = [place for place, role in enumerate(roles_by_place) if role in ("structure", "endpoint")]
+        moves = []
+        if places and places[-1] >= _IN_SIGHT:
+            moves = [(place, to) for to, place in enumerate(filter(None, places), 1)]
+        if moves != self._moves:
+            for place, to in reversed(self._moves):
+                self._header.moveSection(to, place)
+            for place, to in moves:
+                self._header.moveSection(place, to)
+            self._moves = moves

@@ -56,10 +56,12 @@ class Answer(QWidget):
         self.endpoint, self.value = ShortLabel("", "heading"), ShortLabel("", "hero")
         self.certainty, self.measured, self.why = _words(), _words(), _words("muted")
         self.domain, self.note = _words("section"), _words("note")
+        self.domain.setStyleSheet("font-weight: 600")
         self.save = button("Save report…", self._save, "link" * beside, "One page on this prediction")
         value = column(self.endpoint, self.value, self.certainty, self.measured, spacing=0)
         trust = column(self.domain, self.why, spacing=0)
         if beside:
+            value.addStretch()
             self.picture.setFixedSize(*_SMALL_PICTURE)
             top = column(row((self.name, 1), self.save), row((value, 1), self.picture), spacing=2)
         else:

@@ -119,7 +119,7 @@ class BatchTab(Page):
         self.table.set_grid(
             Grid(grid.title, headers, grid.rows),
             header_tips=dict(_HEADERS.values()),
-            cell_tip=lambda line, _: listing.predicted.problem[listing.rows[line]],
+            cell_tip=lambda line, _: _remark(listing.predicted, listing.rows[line]),
             structures=[grid.headers.index("structure")] if drawn else [],
         )
         for side, name in enumerate(grid.headers):
@@ -227,3 +227,7 @@ class BatchTab(Page):
                 f"{source.stem if isinstance(source, Path) else self.store.name} {listing.grid.title.lower()}"
             )
             save_table(self, self.store, name, partial(self.saved, listing), source)
+
+
+def _remark(predicted: Predicted, row: int) -> str:
+    return predicted.problem[row] or predicted.note[row]

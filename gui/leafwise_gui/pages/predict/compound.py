@@ -17,6 +17,7 @@ from leafwise.prediction.verdict import SEEN
 from leafwise.progress import Progress
 from leafwise.validation.run import Run
 from leafwise_gui.drawing import FigureView, TreeView
+from leafwise_gui.drawing.tree_canvas import LEGIBLE
 from leafwise_gui.pages.base import Page
 from leafwise_gui.pages.predict.answer import Answer
 from leafwise_gui.store import Store
@@ -24,12 +25,15 @@ from leafwise_gui.widgets.basics import EmptyState, card, column, holder, label,
 
 _NO_WATERFALL = "This method cannot divide its prediction among descriptors. Tree-based models can."
 _ANSWER_WIDTH = 300
+#: A path too long to read at this size shows its end.
+_SMALLEST_ZOOM = LEGIBLE * 0.8
 
 
 @dataclass(frozen=True)
 class Reasons:
     run: Run
     path: tuple[int, ...]
+    steps: tuple[str, ...]
     #: The leaf and its rule in words; "" without a tree.
     leaf: str
     rule: tuple[str, ...]
@@ -51,6 +55,7 @@ def reasons_for(predicted: Predicted, row: int, progress: Progress) -> Reasons:
     return Reasons(
         run,
         explanation.path,
+        explanation.steps,
         leaf,
         explanation.rule,
         bool((distances == 0).any()),
@@ -64,16 +69,22 @@ class PathView(Page):
 
     _changed = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, worded: bool) -> None:
         super().__init__(store)
-        self.tree = TreeView(store.jobs)
+        self.tree, self.steps = TreeView(store.jobs), label(wrap=True)
+        self.steps.setMinimumWidth(1)
         self._reasons: Reasons | None = None
-        self.setLayout(column(self.tree))
+        self.setLayout(layout := row((self.tree, 2)))
+        if worded:
+            steps = scrolling(holder(column(self.steps, None)))
+            layout.addWidget(card(label("Step by step", "heading"), (steps, 1), margin=12), 1)
         self.follow(self._refresh, self._changed)
         self.follow(self._light, self._changed, self.tree.chart_changed)
 
     def show_path(self, reasons: Reasons | None) -> None:
         before, self._reasons = self._reasons, reasons
+        steps = [f"{number}.  {step}" for number, step in enumerate(reasons.steps if reasons else (), 1)]
+        self.steps.setText("\n\n".join([*steps, reasons.leaf]) if reasons else "")
         if not (before and reasons and (before.run, before.path) == (reasons.run, reasons.path)):
             self._changed.emit()
 
@@ -86,6 +97,9 @@ class PathView(Page):
         self.tree.set_depth(0)
         self.tree.set_path(self._reasons.path if self._reasons else ())
         self.tree.fit()
+        canvas = self.tree.canvas
+        if canvas.chart and canvas.path and canvas.zoom < _SMALLEST_ZOOM:
+            canvas.look_near(max(canvas.path), _SMALLEST_ZOOM)
 
 
 class CompoundPanel(QWidget):
@@ -96,7 +110,11 @@ class CompoundPanel(QWidget):
         self._store, self._between = store, " and " if narrow else "\n"
         #: What the reasons on show, or on their way, are for.
         self._asked: tuple[object, int] | None = None
-        self.answer, self.path, self.message = Answer(store, beside=narrow), PathView(store), EmptyState("")
+        self.answer, self.path, self.message = (
+            Answer(store, beside=narrow),
+            PathView(store, worded=not narrow),
+            EmptyState(""),
+        )
         self.leaf, self.rule = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.seen = label(SEEN, "muted", wrap=True)
         for words in (self.leaf, self.rule, self.seen):

@@ -201,7 +201,7 @@ def _routes(run: Run, wish: _Wish) -> list[tuple[int, str, str]] | None:
             leaf.node,
             f"{leaf.title}: {percent(share)} of its {counted(len(leaf.rows))} measured {where}"
             + " (too few to trust)" * leaf.too_small,
-            leaf.rule_text,
+            "\n".join(leaf.rule),
         )
         for leaf, share in leaves_for_range(run, *span)[:_MOST_LEAVES]
     ]

@@ -149,6 +149,7 @@ class TreePage(Page):
                 self.tabs.setTabVisible(
                     self._views.indexOf(view), view.applies(chart.run) and not self.focus.is_member
                 )
+            self.tabs.updateGeometry()
 
     def _show_selection(self) -> None:
         chart, (rows, part) = self.focus.chart, self.focus.marked

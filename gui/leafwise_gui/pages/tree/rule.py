@@ -2,6 +2,7 @@
 
 import re
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -18,6 +19,7 @@ class RuleBox(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.phrases: tuple[str, ...] = ()
+        meaning("")  # Reads the glossary now, and not on the first click.
         self._lines = column(spacing=1)
         self.setLayout(column(scrolling(holder(self._lines))))
 
@@ -41,6 +43,7 @@ class RuleBox(QWidget):
 
     def _add(self, word: str, phrase: str, sentence: str) -> None:
         joint = label(word, "muted")
+        joint.setAlignment(Qt.AlignmentFlag.AlignTop)
         joint.setFixedWidth(self.fontMetrics().horizontalAdvance("and") + 2)
         # A name of 60 letters without a space needs somewhere to break.
         clause = label(

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView
 
@@ -25,12 +26,13 @@ from leafwise_gui.widgets.grid import GridView
 
 #: In points: two figures then fit into the panel on a small screen.
 _TALLEST = 138
-_KINDS = (("own", "By the fall in impurity"), ("held out", "By shuffling held-out compounds"))
+_KINDS = (("own", "The model's own (impurity)"), ("held out", "Held-out (permutation)"))
 _HELD_OUT = (
     "Shuffles each descriptor, together with those that are correlated with it, and measures how much worse "
     "unseen compounds are predicted. Unlike impurity, this does not favour descriptors with many values."
 )
 _MEMBER = "These are the whole model's predictions for the compounds that this one tree puts here."
+_NARROW = " A leaf spans a narrow range, which lowers R²; compare leaves by RMSE."
 _UNVALIDATED = "Nothing was held out. The model has seen these compounds, so these figures flatter it."
 
 
@@ -166,7 +168,9 @@ class Accuracy(Page):
             return ""
         if self._focus.is_member:
             return _MEMBER
-        return VALIDATION_NOTE if node.run.validation else ""
+        return (
+            VALIDATION_NOTE * bool(node.run.validation) + _NARROW * (not node.run.dataset.endpoint.classes)
+        ).strip()
 
 
 class Compounds(Page):
@@ -180,12 +184,22 @@ class Compounds(Page):
         self.fragment.setToolTip(tip("Marks the atoms that a descriptor of the rule or of the bars counts"))
         self._marking = holder(row(label("Mark the atoms of", "muted"), (self.fragment, 1)))
         self.setLayout(column((self.grid, 1), self._marking, spacing=6, margin=6))
-        self.follow(self._show_compounds, focus.node_changed)
+        self._listed: NodeSummary | None = None
+        self.follow(self._show_compounds, focus.node_changed, store.compounds_changed)
         self.follow(self._offer_fragments, focus.node_changed, focus.descriptor_changed)
 
     def _show_compounds(self) -> None:
-        node = self._focus.node
-        self.grid.show_compounds(node.run if node else None, node.rows if node else ())
+        """List the node's compounds, or those of them that were selected in a plot."""
+        node, (rows, part) = self._focus.node, self._focus.marked
+        if node is self._listed and self.store.compounds == self.grid.tiles.picked:
+            return
+        self._listed = node
+        if node is None:
+            self.grid.show_compounds(None)
+        elif len(chosen := np.intersect1d(rows, node.test_rows if part == "test" else node.rows)):
+            self.grid.show_compounds(node.run, chosen, part, title=f"{len(chosen):,} selected")
+        else:
+            self.grid.show_compounds(node.run, node.rows)
 
     def _offer_fragments(self) -> None:
         if (node := self._focus.node) is None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QWidget
 
 from leafwise.descriptors.glossary import meaning
 from leafwise.explain import steering
-from leafwise.explain.nodes import NodeSummary
+from leafwise.explain.nodes import NodeSummary, summarise_nodes
 from leafwise.explain.steering import Candidate
 from leafwise.progress import Progress
 from leafwise.validation.run import Run
@@ -84,8 +84,10 @@ class Steering(Page):
         if node.run.hand_edited:
             self.store.delete_run(node.run.id)
         self.store.put_run(edited, select=True)
-        self.store.select_compounds(node.rows.tolist() if node.node else ())
-        self.store.select_node(node.node)
+        # After a split, the first new leaf, so that the new branches come into view.
+        result = summarise_nodes(edited)[node.node + node.is_leaf]
+        self.store.select_compounds(result.rows.tolist() if result.node else ())
+        self.store.select_node(result.node)
 
     def _undo(self) -> None:
         if (edited := self.store.run) is not None:

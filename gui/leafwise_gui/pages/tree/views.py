@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTabBar
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from leafwise.explain.listing import rules_grid, rules_text
 from leafwise.explain.stability import split_stability
@@ -26,6 +26,7 @@ from leafwise_gui.widgets.status import ShortLabel
 
 #: Wrapping the rules of more leaves than this would stall the window, so they stay on one line.
 _MOST_WRAPPED = 150
+_NARROWEST_RULE = 340
 
 
 class AllLeaves(Page):
@@ -72,7 +73,7 @@ class Rules(Page):
         self.table = GridView(store)
         self.table.setSelectionMode(GridView.SelectionMode.SingleSelection)
         self.table.rows_selected.connect(self._choose)
-        self.table.horizontalHeader().sectionResized.connect(self._wrap)
+        self.table.horizontalHeader().sectionResized.connect(lambda place, *_: place == 1 and self._wrap())
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._wrap)
         self.copy_text = button(
             "Copy as text", self._copy_text, "link", "Copy the rules as IF … THEN paragraphs"
@@ -95,11 +96,22 @@ class Rules(Page):
     def _show(self, grid: Grid) -> None:
         self.table.set_grid(grid)
         self.table.setWordWrap(len(grid.rows) <= _MOST_WRAPPED)
-        for place in range(2, len(grid.headers)):
-            self.table.setColumnWidth(place, min(self.table.columnWidth(place), 140))
-        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self._widen()
         self._wrap()
         self._show_node()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._widen()
+
+    def _widen(self) -> None:
+        """Give the rules all the room that is left, and let other columns scroll rather than squeeze them."""
+        table = self.table
+        taken = (
+            table.horizontalHeader().length()
+            - table.columnWidth(1)
+            + table.verticalScrollBar().sizeHint().width()
+        )
+        table.setColumnWidth(1, max(table.width() - taken - 4, _NARROWEST_RULE))
 
     def _wrap(self) -> None:
         least = self.table.verticalHeader().defaultSectionSize()
