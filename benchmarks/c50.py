@@ -1,6 +1,7 @@
 """Our C5.0 beside R's C50 package: the same predictions, and the CPU time of ten trials.
 
-These are tables of ``python -m benchmarks.papers``. R's package is GPL, so it is only ever called, and its outputs compared.
+These are tables of ``python -m benchmarks.papers``. R's package is GPL, so it is only ever called,
+and its outputs compared.
 """
 
 from __future__ import annotations

@@ -2,16 +2,13 @@
 
 import argparse
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks import sets
 from benchmarks.common import run
 from leafwise.arrays import Floats, Ints
-from leafwise.data.building import build_dataset
 from leafwise.data.dataset import Dataset
-from leafwise.data.reading import read_table
-from leafwise.data.setup import RowFilter, Setup
 from leafwise.prediction.predict import Predicted, predict_table
 from leafwise.prediction.verdict import close_call
 from leafwise.tabular import Cell, Grid
@@ -19,22 +16,6 @@ from leafwise.validation.plan import Plan
 from leafwise.validation.training import train
 
 _SPLITS, _TREES, _MOST_TRAINING = 4, 50, 1500
-_VALUES = {
-    "Boiling point": ("papers/bp_294_smiles.csv", Setup(endpoint="boiling point")),
-    "Solubility": ("papers/logs_1290_smiles.csv", Setup(endpoint="logS")),
-    "Fish toxicity": ("more/fish_toxicity.csv", Setup(endpoint="LC50")),
-    "Clearing point": (
-        "papers/lc_clearing_train.csv",
-        Setup(endpoint="Clearing Temperature", source="structures"),
-    ),
-    "BACE pIC50": ("more/bace.csv", Setup(endpoint="pIC50", source="structures")),
-    "Tc": ("papers/supercon_stanev.csv", Setup(endpoint="Tc", filters=(RowFilter("Tc", ">", 0),))),
-}
-_CLASSES = {
-    "Biodegradation": ("papers/biodeg_1055_with_smiles.csv", Setup(endpoint="Class")),
-    "BACE class": ("more/bace.csv", Setup(endpoint="Class", source="structures")),
-    "ClinTox": ("more/clintox.csv", Setup(endpoint="CT_TOX", source="structures")),
-}
 _RUNS = {
     "DT-RF, 5-fold": ("dt-rf", Plan()),
     "Forest, 5-fold": ("random-forest", Plan()),
@@ -54,7 +35,7 @@ def unseen(dataset: Dataset, method: str, plan: Plan) -> Iterator[tuple[Predicte
 
 def intervals(options: argparse.Namespace) -> Grid:
     lines: list[list[Cell]] = []
-    for name, dataset in _datasets(options.data, _VALUES):
+    for name, dataset in sets.load(options.data, sets.VALUES):
         found = [_judged(dataset, *each) for each in _RUNS.values()]
         errors, _, inside = found[0]
         rmse = [float(np.sqrt(np.mean(errors[inside == side] ** 2))) for side in (1, 0)]
@@ -64,7 +45,7 @@ def intervals(options: argparse.Namespace) -> Grid:
 
 def classes(options: argparse.Namespace) -> Grid:
     lines: list[list[Cell]] = []
-    for name, dataset in _datasets(options.data, _CLASSES):
+    for name, dataset in sets.load(options.data, sets.CLASSES):
         parts = []
         for predicted, rows, y in unseen(dataset, "dt-rf", Plan()):
             assert predicted.probabilities is not None
@@ -90,11 +71,6 @@ def _judged(dataset: Dataset, method: str, plan: Plan) -> Floats:
         covered = (predicted.lower[rows] <= y) & (y <= predicted.upper[rows])
         parts.append([y - predicted.value[rows], covered, predicted.in_domain[rows]])
     return np.hstack(parts)
-
-
-def _datasets(folder: Path, sets: dict[str, tuple[str, Setup]]) -> Iterator[tuple[str, Dataset]]:
-    for name, (file, setup) in sets.items():
-        yield name, build_dataset(read_table(folder / file), setup)
 
 
 if __name__ == "__main__":

@@ -100,7 +100,8 @@ def _most_important(run: Run) -> list[Cell]:
     found = run.model.importances()
     assert found is not None and found.spread is not None
     return [
-        f"{run.dataset.descriptors[index].name} {100 * found.values[index]:.1f}±{100 * found.spread[index]:.1f}"
+        f"{run.dataset.descriptors[index].name} "
+        f"{100 * found.values[index]:.1f}±{100 * found.spread[index]:.1f}"
         for index in ranked(found, _TOP)
     ]
 

@@ -147,7 +147,7 @@ class DTRFClassifier(ClassifierMixin, _DTRF):
         X, y = validate_data(self, X, y, **_INPUT)
         check_classification_targets(y)
         self.classes_, indices = np.unique(y, return_inverse=True)
-        return self._fit(X, indices, groups, len(self.classes_))
+        return self._fit(X, indices.astype(float), groups, len(self.classes_))
 
     def predict_proba(self, X: Any) -> Floats:
         X = self._checked(X)

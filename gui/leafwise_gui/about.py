@@ -66,7 +66,8 @@ class About(QDialog):
 
     def _add_tab(self, title: str, entries: list[tuple[str, str]]) -> None:
         rows = (
-            f"<tr><td width='32%'><b>{escape(name)}</b></td><td style='white-space: pre-wrap'>{escape(text)}</td></tr>"
+            f"<tr><td width='32%'><b>{escape(name)}</b></td>"
+            f"<td style='white-space: pre-wrap'>{escape(text)}</td></tr>"
             for name, text in entries
             if text
         )

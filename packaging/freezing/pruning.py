@@ -46,14 +46,15 @@ _USED_PLUGINS = re.compile(
 _OF_THE_SYSTEM = re.compile(
     r"icuuc|bcryptprimitives|ucrtbase|api-ms-win-"
     if sys.platform == "win32"
-    else r"lib(stdc\+\+|gcc_s|glib-2\.0|gthread-2\.0|dbus-1|fontconfig|freetype|X11|X11-xcb|xkbcommon|xkbcommon-x11|z|zstd)\.so",
+    else r"lib(stdc\+\+|gcc_s|glib-2\.0|gthread-2\.0|dbus-1|fontconfig|freetype"
+    r"|X11|X11-xcb|xkbcommon|xkbcommon-x11|z|zstd)\.so",
     re.IGNORECASE,
 )
 #: The rest of what Windows 10 supplies and the libraries ask for.
 _OF_WINDOWS = """
-    advapi32 authz bcrypt comctl32 comdlg32 crypt32 d2d1 d3d9 d3d11 d3d12 dbghelp dwmapi dwrite dxgi gdi32 imm32
-    iphlpapi kernel32 mpr msimg32 msvcrt netapi32 ntdll ole32 oleaut32 pdh powrprof psapi rpcrt4 secur32 setupapi
-    shell32 shlwapi uiautomationcore user32 userenv uxtheme version winmm ws2_32 wtsapi32
+    advapi32 authz bcrypt comctl32 comdlg32 crypt32 d2d1 d3d9 d3d11 d3d12 dbghelp dwmapi dwrite dxgi gdi32
+    imm32 iphlpapi kernel32 mpr msimg32 msvcrt netapi32 ntdll ole32 oleaut32 pdh powrprof psapi rpcrt4
+    secur32 setupapi shell32 shlwapi uiautomationcore user32 userenv uxtheme version winmm ws2_32 wtsapi32
 """
 
 

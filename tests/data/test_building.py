@@ -124,7 +124,7 @@ def test_copies_share_a_group_and_conflicts_are_flagged():
 
 
 def test_structures_or_names_group_rows_whose_descriptors_differ():
-    by_structure = build(plain(SMILES=changed(MOLECULES, _1="OC", _2="")), source="own")
+    by_structure = build(plain(SMILES=changed(MOLECULES, _1="OC", _2="")))
     by_name = build(plain(Name=changed(MOLECULES, _1="CO")))
     for groups in (by_structure.groups, by_name.groups):
         assert groups[0] == groups[1] and len(set(groups)) == ROWS - 1

@@ -162,7 +162,14 @@ def test_pictures_differ_by_what_is_marked():
 
 
 def test_every_computed_descriptor_has_a_meaning():
-    names = [*names_of("all"), *names_of("mesogen"), "Cu fraction", "Cu×O", "Average atomic weight"]
+    names = [
+        *names_of("all"),
+        *names_of("mesogen"),
+        *names_of("dye"),
+        "Cu fraction",
+        "Cu×O",
+        "Average atomic weight",
+    ]
     assert [name for name in names if not meaning(name).endswith(".")] == []
     assert "“Solvent”" in meaning("MolWt (Solvent)")
     assert meaning("T") == meaning("boiling point (K)") == ""
@@ -171,3 +178,26 @@ def test_every_computed_descriptor_has_a_meaning():
 def test_every_biodegradation_descriptor_has_a_meaning(shared_data):
     header = (shared_data / "papers/biodeg_1055_with_smiles.csv").read_text().splitlines()[0].split(",")
     assert sum(bool(meaning(name)) for name in header[4:]) == 41
+
+
+@pytest.mark.parametrize(
+    ("smiles", "atoms", "electrons", "gap"),
+    [
+        ("C=CC=C", 4, 4, 1.236),
+        ("Cc1ccccc1", 6, 6, 2),
+        ("c1ccc2ccccc2c1CC=C", 10, 10, 1.236),
+        ("[CH2+]C=C", 3, 2, 1.414),
+        ("CCO", 0, 0, 0),
+    ],
+)
+def test_pi_systems_have_the_textbook_gaps(smiles, atoms, electrons, gap):
+    found = values(smiles, "dye")
+    assert (found["PiAtoms"], found["PiElectrons"]) == (atoms, electrons)
+    assert found["PiGap"] == pytest.approx(gap, abs=1e-3)
+
+
+@pytest.mark.parametrize("smiles", ["c1ccccc1", "CN(C)c1ccc2ccc(=O)oc2c1", "c1ccccc1Cc1ccncc1"])
+def test_pi_descriptors_do_not_depend_on_how_the_smiles_is_written(smiles):
+    spellings = Chem.MolToRandomSmilesVect(Chem.MolFromSmiles(smiles), 5, randomSeed=1)
+    expected = values(smiles, "dye")
+    assert all(values(each, "dye") == pytest.approx(expected, abs=1e-4) for each in spellings)

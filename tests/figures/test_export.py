@@ -15,6 +15,7 @@ from leafwise.figures.accuracy import measured_figure
 from leafwise.figures.export import export_all, page_size, render, save_figure
 from leafwise.figures.importance import importance_figure
 from leafwise.figures.marks import Drawing, Figure, Picture
+from leafwise.figures.painter import paint
 from leafwise.figures.tree import tree_figures
 from tests.figures import awkward
 

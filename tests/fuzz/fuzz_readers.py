@@ -87,7 +87,8 @@ def ods():
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet>',
+        "content.xml": f'<office:spreadsheet><table:table table:name="S">{rows}</table:table>'
+        "</office:spreadsheet>",
     }
     return [packed(parts)]
 

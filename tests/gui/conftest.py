@@ -93,12 +93,13 @@ def answers(monkeypatch):
 
 
 @pytest.fixture
-def window(store, settle):
+def window(qtbot, store, settle):
     """The whole window, at the size that it has on a 1366 × 768 screen."""
     window = Window(store)
     window.showNormal()
     window.resize(1366, 700)
     window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
     settle()
     yield window
     store.close()

@@ -133,7 +133,7 @@ def files_beside(path):
 
 @pytest.fixture
 def cancel_at_every_stage(window, store, qtbot, settle, brake):
-    """Start a job again and again, cancelling it ever later, and yield after each time. Then let it finish."""
+    """Start a job repeatedly, cancelling it ever later, and yield each time. Then let it finish."""
 
     def stages(start):
         report = 0

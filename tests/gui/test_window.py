@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -197,3 +197,19 @@ def test_about_cites_every_method_and_names_every_dependency(window):
     }
     assert needed <= set(map(str.lower, about.LIBRARIES))
     click_named(dialog, "Close")
+
+
+def test_no_part_of_a_page_flashes_up_as_a_window_of_its_own(window):
+    shown = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched))
+            return False
+
+    QApplication.instance().installEventFilter(watch := Watch())
+    for key in STEPS:
+        window.page(key)
+    QApplication.instance().removeEventFilter(watch)
+    assert not shown

@@ -130,7 +130,9 @@ def _train(command: argparse.ArgumentParser) -> None:
         choices=("own", "both", "structures"),
         help="which descriptors to use, where the table has its own",
     )
-    data.add_argument("--descriptors", choices=("interpretable", "all", "mesogen"), default="interpretable")
+    data.add_argument(
+        "--descriptors", choices=("interpretable", "all", "mesogen", "dye"), default="interpretable"
+    )
     data.add_argument("--strip-salts", action="store_true", help="remove counter-ions and solvents")
     data.add_argument(
         "--censored", choices=("bound", "missing"), default="bound", help="what >100 stands for"

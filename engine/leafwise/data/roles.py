@@ -19,7 +19,8 @@ from leafwise.descriptors.glossary import meaning
 MOST_CLASSES = 20
 _WIDE = 250
 _DATE = re.compile(
-    r"(\d{4}([-/.]\d\d?){1,2}|\d\d?([-/.])\d\d?\3(\d\d){1,2}|\d\d?[- ][A-Za-z]{3}[- ](\d\d){1,2})([ T]\d\d?:.*)?"
+    r"(\d{4}([-/.]\d\d?){1,2}|\d\d?([-/.])\d\d?\3(\d\d){1,2}|\d\d?[- ][A-Za-z]{3}[- ](\d\d){1,2})"
+    r"([ T]\d\d?:.*)?"
 )
 #: Many unrelated columns can have these labels.
 _COMMON_LABELS = {"yes", "no", "y", "n", "true", "false", "t", "f", "+", "-", "high", "medium", "low"}

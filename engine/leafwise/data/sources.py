@@ -14,8 +14,6 @@ from leafwise.data.wording import counted, finding, not_descriptors, quoted
 
 #: More columns than this that vary within a compound were calculated, for conformers say, and not measured.
 _MOST_MEASUREMENTS = 30
-#: Fewer, such as the weight and logP that a database adds to its exports, are no set of descriptors.
-_FEWEST_ALONE = 5
 
 
 def settle_source(
@@ -47,14 +45,8 @@ def settle_source(
     source: Source
     if setup.source or is_described:
         is_asked = any(name in setup.roles for name in structures)
-        is_scant = len(describing) < _FEWEST_ALONE and np.mean(compounds >= 0) >= 0.9
-        source = setup.source or ("both" if is_asked or is_scant else "own")
+        source = setup.source or ("both" if is_asked else "own")
         kept = [name for name in values if name not in measured] or list(values)
-        if is_scant and not (is_asked or setup.source):
-            message = (
-                f"The table has few descriptors of its own, so more are computed from “{structures[0]}”."
-            )
-            findings.append(finding("source", message))
     else:
         kept = [name for name in values if name in conditions or name in included]
         source = "both" if kept else "structures"

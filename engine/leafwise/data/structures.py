@@ -34,10 +34,9 @@ def learn_structures(
             batch = column.describe(list(texts), part)
             column = replace(column, descriptors=batch.names if is_used else ())
         else:
-            # A solvent has no wings.
-            descriptor_set = (
-                "interpretable" if place and setup.descriptor_set == "mesogen" else setup.descriptor_set
-            )
+            # A solvent has no wings, and is no dye.
+            is_plain = place and setup.descriptor_set in ("mesogen", "dye")
+            descriptor_set = "interpretable" if is_plain else setup.descriptor_set
             column = replace(column, descriptor_set=descriptor_set, strip_salts=setup.strip_salts)
             column, batch = _learn_smiles(column, texts, part)
         if is_used and not place and (batch.identities == "").all():

@@ -9,7 +9,7 @@ if TYPE_CHECKING:  # The start page needs `Setup`, and must not wait for NumPy.
     from leafwise.arrays import Matrix, Texts
 
 Notation = Literal["smiles", "formula"]
-DescriptorSet = Literal["interpretable", "all", "mesogen"]
+DescriptorSet = Literal["interpretable", "all", "mesogen", "dye"]
 
 
 @dataclass(frozen=True, eq=False)

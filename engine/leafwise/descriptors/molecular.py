@@ -11,7 +11,7 @@ from rdkit import Chem
 from rdkit.Chem import Descriptors, rdMolDescriptors
 
 from leafwise.arrays import Floats
-from leafwise.descriptors import mesogen
+from leafwise.descriptors import conjugation, mesogen
 from leafwise.descriptors.batch import DescriptorSet
 from leafwise.descriptors.fragments import SMARTS, count_fragments
 from leafwise.progress import SILENT, Progress
@@ -44,6 +44,8 @@ _ELEMENT_COUNT = re.compile(r"([A-Z][a-z]*)(\d*)")
 def names_of(descriptor_set: DescriptorSet) -> tuple[str, ...]:
     if descriptor_set == "mesogen":
         return (*_INTERPRETABLE, *(f"{part}_{name}" for part in mesogen.PARTS for name in _INTERPRETABLE))
+    if descriptor_set == "dye":
+        return (*_INTERPRETABLE, *conjugation.NAMES)
     return (*_INTERPRETABLE, *_FURTHER) if descriptor_set == "all" else _INTERPRETABLE
 
 
@@ -58,6 +60,8 @@ def describe_molecules(
     blocks = [_interpretable(molecules, progress)]
     if descriptor_set == "all":
         blocks.append(_apply(_FURTHER.values(), molecules, progress))
+    elif descriptor_set == "dye":
+        blocks.append(np.array([conjugation.describe(molecule) for molecule in molecules]))
     elif descriptor_set == "mesogen":
         for part in zip(*map(mesogen.split, molecules), strict=True):
             blocks.append(np.zeros_like(blocks[0]))

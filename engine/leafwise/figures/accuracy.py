@@ -175,7 +175,7 @@ def comparison_figure(comparison: Comparison) -> Figure | None:
     low, high = span(values, lows, highs, margin=0.08)
     x = Axis(f"{name}, {PART_TITLES[comparison.part].lower()}", low, high + (high - low) * 0.22)
     marks: list[Mark] = [segment(values[0], -0.5, values[0], len(names) - 0.5, "grey", dashed=True)]
-    keys = {}
+    keys: dict[Key, None] = {}
     for row, each in enumerate(standings):
         key = Key("Best, or within chance of it", "blue", "circle")
         if not each.ties_best:

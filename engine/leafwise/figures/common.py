@@ -19,7 +19,8 @@ PART_COLOURS: dict[Part, str] = {"training": "muted", "validation": "blue", "tes
 
 def shown_parts(run: Run, part: Part | None) -> list[Part]:
     """Return the parts to draw. The default is the first held-out one, which also goes beside training."""
-    held_out: list[Part] = [each for each in run.parts if each != "training"][:1]
+    held_out: list[Part] = [each for each in run.parts if each != "training"]
+    del held_out[1:]
     if part is None or part not in run.parts:
         return held_out or ["training"]
     return [part, *held_out] if part == "training" else [part]

@@ -25,9 +25,9 @@ def dependence_figure(run: Run, dependence: Dependence) -> Figure | None:
     )
     marks: list[Mark]
     if dependence.levels:
-        rows = np.arange(len(values))
+        rows = range(len(values))
         marks = [segment(dependence.low[row], row, dependence.high[row], row, "grey", 1.2) for row in rows]
-        marks.append(Points(response, rows.astype(float), size=5))
+        marks.append(Points(response, np.array(rows, dtype=float), size=5))
         panel = Panel(outcome, Axis(name, categories=dependence.levels), tuple(marks))
     else:
         x = Axis(name, *span(values, dependence.observed))

@@ -104,8 +104,8 @@ def heat_map_figure(run: Run, top: int = 12) -> Figure | None:
     if overall := run.model.importances():
         columns.insert(0, ("All", Target("All compounds", node=0), overall, ()))
     shares = np.array([importances.values for _, _, importances, _ in columns if importances])
-    shown = np.argsort(-shares.max(axis=0), kind="stable")[:top]
-    shown = sorted(shown[shares.max(axis=0)[shown] > 0].tolist(), key=lambda index: -shares[:, index].mean())
+    best = np.argsort(-shares.max(axis=0), kind="stable")[:top]
+    shown = sorted(best[shares.max(axis=0)[best] > 0].tolist(), key=lambda index: -shares[:, index].mean())
     names, deepest = tuple(run.dataset.descriptors[index].name for index in shown), float(shares.max())
     cells = []
     for x, (label, leaf, _, marked) in enumerate(columns):

@@ -59,7 +59,7 @@ def tree_pages(
     numbers = {root: number for number, root in enumerate(roots) if number}
     folded = {node for sheet in sheets for part in sheet for node in part.frames if tree.children[node]}
     folded -= {node for sheet in sheets for part in sheet for node in part.opened}
-    figures = []
+    figures: list[Figure] = []
     for sheet in sheets:
         first, last = (numbers.get(_root(part), 0) for part in (sheet[0], sheet[-1]))
         title, caption = chart.name, _caption(chart)

@@ -43,7 +43,7 @@ def fit_cart(sample: Sample, settings: Settings, fitting: Fitting) -> Fit:
             grown = grow(np.bincount(training, minlength=len(sample)).astype(float))
             rows, nodes = grown.decision_path(encoded.Z[held_out][:, columns]).nonzero()
             misses = np.square(y[held_out][rows] - grown.value[nodes, :, 0]).sum(axis=1)
-            errors += _prune(grown, penalties, np.bincount(nodes, misses, grown.node_count))[1]
+            errors += _prune(grown, penalties, np.bincount(nodes, misses, grown.node_count).astype(float))[1]
     # Of a run of penalties with the same error, the middle one is the safest.
     best = np.flatnonzero(errors == errors.min())
     index = 0 if best[0] == 0 else best[len(best) // 2]
@@ -93,7 +93,9 @@ def _measured(tree: Tree, sample: Sample) -> SingleTree:
     tested = np.array([edge.descriptor for edge in tree.conditions if edge], dtype=np.intp)
     counts = np.array([len(rows) for rows in tree.members(sample.X)])[1:]
     gains = counts * np.square(tree.value - tree.value[tree.parent])[1:].sum(axis=1)
-    impurity, usage = (np.bincount(tested, amounts, sample.X.shape[1]) for amounts in (gains, counts))
+    impurity, usage = (
+        np.bincount(tested, amounts, sample.X.shape[1]).astype(float) for amounts in (gains, counts)
+    )
     return SingleTree(tree, Importances.of(impurity), Importances.of(usage))
 
 

@@ -65,8 +65,8 @@ def fit_sorting_tree(
 
     def grow(depth: int, weights: Floats | None = None) -> Any:
         fitting.progress.check()
-        options = {"max_depth": depth, "min_leaf": min_leaf, "criterion": criterion}
-        return grow_tree(Z, encoded.targets.values, weights, random_state(fitting.seed), **options)
+        y, random = encoded.targets.values, random_state(fitting.seed)
+        return grow_tree(Z, y, weights, random, max_depth=depth, min_leaf=min_leaf, criterion=criterion)
 
     depth = deepest = settings["max_depth"]
     folds = list(sample.inner_splits(fitting.seed))

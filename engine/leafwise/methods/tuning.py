@@ -46,7 +46,7 @@ class Ensemble:
 
     def draw(self, settings: Settings, seed: int) -> list[Settings]:
         """Return what the search tries: the given settings, then random points of the grid."""
-        given = self.own(settings)
+        given = dict(self.own(settings))
         points = [
             given | dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())
         ]

@@ -67,4 +67,4 @@ def mean_of_nearest(apart: Floats, values: Floats, k: int) -> Floats:
     """Every compound that ties for the last place counts, so the order of the table does not matter."""
     last = min(k, len(values)) - 1
     near = apart <= np.partition(apart, last, axis=1)[:, [last]]
-    return weighted_sums(near, values) / near.sum(axis=1, keepdims=True)
+    return weighted_sums(near.astype(float), values) / near.sum(axis=1, keepdims=True)

@@ -246,7 +246,8 @@ def _loss(run: Run, scores: dict[str, float]) -> float:
 
 
 def _error(run: Run, scores: dict[str, float]) -> str:
-    return f"the {'accuracy' if run.dataset.endpoint.classes else 'mean absolute error'} was {_size(run, scores)}"
+    measure = "accuracy" if run.dataset.endpoint.classes else "mean absolute error"
+    return f"the {measure} was {_size(run, scores)}"
 
 
 def _size(run: Run, scores: dict[str, float]) -> str:

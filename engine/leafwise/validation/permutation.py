@@ -87,7 +87,7 @@ def correlated_groups(sample: Sample, used: Importances | None) -> Groups:
     ranks = np.array([unit_ranks(values) for values in X.T])
     follows = np.abs(ranks @ np.array([unit_ranks(y) for y in as_scores(sample.y[rows], sample.classes).T]).T)
     order = np.lexsort((-follows.max(axis=1), -used.values if used else np.zeros(len(ranks))))
-    varies = ranks.any(axis=1) | (used.values > 0 if used else False)
+    varies = (np.count_nonzero(ranks, axis=1) > 0) | (used.values > 0 if used else False)
     left = order[varies[order]]
     groups: list[tuple[int, ...]] = []
     while len(left) and len(groups) < MAX_GROUPS:

@@ -125,7 +125,8 @@ class SaveDialog(QDialog):
             remembered = str(preferences.settings().value(f"figures/{name}", default))
             remembered_value = int(remembered) if remembered.isdigit() else remembered
             choice.show_value(remembered_value if choice.position(remembered_value) >= 0 else default)
-        self.millimetres = QDoubleSpinBox(suffix=" mm", decimals=0, accessibleName="Width in millimetres")
+        self.millimetres = QDoubleSpinBox(suffix=" mm", decimals=0)
+        self.millimetres.setAccessibleName("Width in millimetres")
         self.millimetres.setRange(*export.WIDTHS_MM)
         self.columns = Choice("Width", [*_WIDTHS.items(), (None, "Other")], self._columns_chosen)
         self.millimetres.valueChanged.connect(self._changed)

@@ -54,7 +54,7 @@ class TreeCanvas(QGraphicsView):
 
     def set_chart(self, chart: TreeChart | None) -> None:
         self.chart = chart
-        self._cards = chart and CardCache(chart)
+        self._cards = CardCache(chart) if chart else None
         self.set_arrangement(Arrangement({}, frozenset(), 1, 1))
 
     def set_arrangement(self, arrangement: Arrangement) -> None:
@@ -119,7 +119,7 @@ class TreeCanvas(QGraphicsView):
     def centre_of(self, node: int | None) -> QPoint | None:
         """Return the pixel in the middle of a node's card, if the card is shown."""
         frame = self.arrangement.frames.get(-1 if node is None else node)
-        return frame and self.mapFromScene(rectangle(frame).center())
+        return self.mapFromScene(rectangle(frame).center()) if frame else None
 
     def _limit_panning(self) -> None:
         """Let the tree be dragged until its edge is a third of the way into the view, and no further."""

@@ -73,7 +73,7 @@ class CompoundGrid(QWidget):
         With ``notes``, one for each row, they keep their order, and a note takes the prediction's place.
         """
         self._title, self._ordered = title, notes is None
-        self._show(run and Gallery(run, np.asarray(rows, dtype=int), part, notes))
+        self._show(Gallery(run, np.asarray(rows, dtype=int), part, notes) if run else None)
 
     def set_highlight(self, descriptor: str) -> None:
         """Mark the atoms that a descriptor counts, if it is a fragment."""

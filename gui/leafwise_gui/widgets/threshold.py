@@ -13,7 +13,9 @@ _STEPS = 100
 class Threshold(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=_STEPS - 1, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, _STEPS - 1)
+        self.slider.setPageStep(5)
         self.slider.setAccessibleName("Threshold")
         self.slider.setFixedWidth(130)
         self.slider.valueChanged.connect(lambda step: store.set_threshold(step / _STEPS))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from _csv import Reader
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -48,7 +49,7 @@ def delimited_sheet(name: str, lines: Iterator[str], options: ReadOptions, is_sm
     return Sheet(name, rows, options, default_names=("SMILES", "Value" if has_values else "Name") * is_smi)
 
 
-def _reader(lines: Iterable[str], separator: str) -> "csv._reader":
+def _reader(lines: Iterable[str], separator: str) -> Reader:
     if separator == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

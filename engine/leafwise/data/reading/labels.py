@@ -35,7 +35,7 @@ def merged_labels(counts: Counter[str]) -> dict[str, str]:
     for text, _ in counts.most_common():
         spellings[label_key(text)].append(text)
     if all(key in _TRUTHS for key in spellings):
-        truths = defaultdict(list)
+        truths: dict[object, list[str]] = defaultdict(list)
         for key, texts in spellings.items():
             truths[_TRUTHS[key]] += texts
         if len(truths) == 2:

@@ -52,7 +52,7 @@ def header_units(rows: Sequence[Row], header: Header, width: int) -> list[str]:
 def distinct_names(given: dict[int, str], has_header: bool) -> tuple[list[str], list[Finding]]:
     """Name the blank and number the repeated. ``given`` has the names by position in the file."""
     taken, copies = set(given.values()), Counter[str]()
-    names, blank, repeated = [], [], []
+    names, blank, repeated = [], list[str](), list[str]()
     for position, original in given.items():
         name = base = original or f"Column {position + 1}"
         if copies[base] or not original:

@@ -16,7 +16,7 @@ _END = re.compile(r"^M +END.*\n", re.MULTILINE)
 
 
 def read_sdf(name: str, lines: Iterator[str], progress: Progress) -> Table:
-    structures, titles, records = [], [], []
+    structures, titles, records = [], [], list[dict[str, str]]()
     names: dict[str, None] = {}
     for text in _records(lines):
         progress.report(len(records) / (len(records) + 5000), "Reading the structures")

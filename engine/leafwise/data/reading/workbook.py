@@ -110,7 +110,8 @@ def _rows(name: str, sheet: CalamineSheet, merged: dict[int, list[int]]) -> Iter
                 if bottom > top and 0 <= column - left < sheet.width:
                     ends.setdefault(top, []).append((column - left, bottom))
         spanning: dict[int, tuple[Any, int]] = {}
-        for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        read: Any = sheet.iter_rows(preserve_errors=True)
+        for number, row in enumerate(read):
             cells: Row = row
             if spanning and filled_texts(row):
                 for column, (value, bottom) in spanning.items():

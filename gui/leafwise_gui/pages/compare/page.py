@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QTabBar
 
 from leafwise.figures.common import PART_TITLES
 from leafwise.reports.tables import held_out_parts
@@ -50,7 +50,7 @@ class ComparePage(Page):
         self.waiting = EmptyState(
             "Validating…", "This run's figures appear when its validation has finished."
         )
-        self._details = QStackedLayout()
+        self._details = QStackedWidget()
         self._details.addWidget(self.waiting)
         bar = row(self.name, (self.tabs, 1), self.part, spacing=10)
         bar.addStrut(self.part.sizeHint().height())

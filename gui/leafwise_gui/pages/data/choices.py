@@ -50,11 +50,13 @@ _SETS = (
     ("interpretable", "Interpretable (recommended)"),
     ("all", "All of RDKit's"),
     ("mesogen", "Liquid crystal: core and wings"),
+    ("dye", "Dye: the π system"),
 )
 _SET_WORDS = {
     "interpretable": "Counts, fragments, weight, logP, MR and TPSA.",
     "all": "Adds topological indices, which are harder to read.",
-    "mesogen": "For rod-like molecules. The mesogen is drawn blue, the longer wing orange and the shorter green.",
+    "mesogen": "For rod-like molecules. The mesogen is blue, the longer wing orange and the shorter green.",
+    "dye": "Adds the size and the Hückel orbital energies of the conjugated system.",
 }
 _CENSORING = (("bound", "Use the limit or the middle"), ("missing", "Treat as missing"))
 

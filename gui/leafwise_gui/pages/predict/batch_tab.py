@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from leafwise.arrays import Ints
 from leafwise.figures.marks import Figure
@@ -82,7 +82,7 @@ class BatchTab(Page):
         self.figure = FigureView(store.jobs)
         self.message = EmptyState("", "", " ", lambda: self._remedy())
         self._remedy: Callable[[], object] = self.choose
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._paste)
         self.table.rows_selected.connect(self._selected)
         self.follow(self.batch.follow_run, store.run_changed)

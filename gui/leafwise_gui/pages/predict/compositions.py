@@ -24,7 +24,9 @@ class CompositionDialog(FormDialog):
         periodic = QGridLayout()
         periodic.setSpacing(2)
         for number, symbol in enumerate(atomic_weights(), 1):
-            box = QToolButton(text=symbol, checkable=True)
+            box = QToolButton()
+            box.setText(symbol)
+            box.setCheckable(True)
             box.setFixedSize(
                 self.fontMetrics().horizontalAdvance("Mg") + 22, self.fontMetrics().height() + 12
             )

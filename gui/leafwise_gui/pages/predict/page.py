@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QTabBar
 
 from leafwise_gui.pages.base import Page
 from leafwise_gui.pages.predict.file_tab import FileTab
@@ -21,7 +21,7 @@ class PredictPage(Page):
         self.run = RunChooser(store)
         self.threshold = Threshold(store)
         self.typed, self.file, self.screening = TypedTab(store), FileTab(store), ScreeningTab(store)
-        self.tabs, self._bodies = QTabBar(expanding=False), QStackedLayout()
+        self.tabs, self._bodies = QTabBar(expanding=False), QStackedWidget()
         for title, tab in (
             ("One compound", self.typed),
             ("A file", self.file),

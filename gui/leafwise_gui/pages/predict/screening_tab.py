@@ -55,8 +55,9 @@ class ScreeningTab(BatchTab):
         super().__init__(store, "Open a library…")
         self._limits = Limits()
         self.generate = button("Generate compositions…", self._offer_compositions)
-        self.low, self.high = (QLineEdit(placeholderText="any", accessibleName=it) for it in ("From", "To"))
-        for limit in (self.low, self.high):
+        self.low, self.high = QLineEdit(placeholderText="any"), QLineEdit(placeholderText="any")
+        for limit, name in ((self.low, "From"), (self.high, "To")):
+            limit.setAccessibleName(name)
             limit.setFixedWidth(72)
             limit.textChanged.connect(self.outdated)
         self.order = Choice("Order", [(False, "Highest first"), (True, "Lowest first")], self._changed)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSpinBox, QStackedLayout, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabBar, QWidget
 
 from leafwise.figures.lettering import counted
 from leafwise.validation.run import Run
@@ -24,13 +24,14 @@ class TreePage(Page):
         super().__init__(store)
         self.focus = Focus(store, self)
         self.run = RunChooser(store)
-        self.member = QSpinBox(prefix="Tree ", keyboardTracking=False, accessibleName="Tree of the ensemble")
+        self.member = QSpinBox(prefix="Tree ")
+        self.member.setKeyboardTracking(False)
+        self.member.setAccessibleName("Tree of the ensemble")
         self.member.setToolTip(tip("Which of the model's trees to show"))
         self._member_of = ""
         self.view = TreeView(store.jobs)
-        self.leaves, self.rules, self.stability = (
-            kind(store, self.focus) for kind in (AllLeaves, Rules, Stability)
-        )
+        self.leaves, self.rules = AllLeaves(store, self.focus), Rules(store, self.focus)
+        self.stability = Stability(store, self.focus)
         self.steering = Steering(store, self.focus)
         self.panel = NodePanel(store, self.focus, self.steering)
         self.tabs, self._views = QTabBar(expanding=False, usesScrollButtons=False), QStackedWidget()
@@ -50,7 +51,7 @@ class TreePage(Page):
         self.notice = label("", "note", wrap=True)
         self.empty = EmptyState("", "", "Go to Train", self._leave_empty)
 
-        self._body = QStackedLayout()
+        self._body = QStackedWidget()
         self._parts = splitter("tree", (self._views, 800), (self.panel, 450))
         self._body.addWidget(self._parts)
         self._body.addWidget(self.empty)
@@ -146,9 +147,8 @@ class TreePage(Page):
         self.focus.show_chart(chart, chart is not None and chart.tree is not chart.run.model.readable_tree())
         if chart is not None:
             for view in (self.leaves, self.stability):
-                self.tabs.setTabVisible(
-                    self._views.indexOf(view), view.applies(chart.run) and not self.focus.is_member
-                )
+                applies = view.applies(chart.run) and not self.focus.is_member
+                self.tabs.setTabVisible(self._views.indexOf(view), applies)
             self.tabs.updateGeometry()
 
     def _show_selection(self) -> None:

@@ -72,7 +72,9 @@ class _Sections(QObject):
         content = column(spacing=6)
         for title, part in parts.items():
             if self.tabs.addTab(title):
-                content.addWidget(QFrame(frameShape=QFrame.Shape.HLine, styleSheet="color: palette(mid)"))
+                line = QFrame(frameShape=QFrame.Shape.HLine)
+                line.setStyleSheet("color: palette(mid)")
+                content.addWidget(line)
             content.addWidget(part)
         self._content = holder(content)
         self.area = scrolling(self._content)

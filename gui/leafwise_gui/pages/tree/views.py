@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from leafwise.explain.listing import rules_grid, rules_text
 from leafwise.explain.stability import split_stability
@@ -39,7 +39,7 @@ class AllLeaves(Page):
         )
         self.caption = label("", "muted", wrap=True)
         self.caption.setContentsMargins(10, 0, 10, 4)
-        forms = QStackedLayout()
+        forms = QStackedWidget()
         for title, view in (("Bar charts", self.charts), ("Heat map", self.heat_map)):
             self.form.addTab(title)
             forms.addWidget(view)
@@ -73,7 +73,9 @@ class Rules(Page):
         self.table = GridView(store)
         self.table.setSelectionMode(GridView.SelectionMode.SingleSelection)
         self.table.rows_selected.connect(self._choose)
-        self.table.horizontalHeader().sectionResized.connect(lambda place, *_: place == 1 and self._wrap())
+        self.table.horizontalHeader().sectionResized.connect(
+            lambda place, *_: self._wrap() if place == 1 else None
+        )
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._wrap)
         self.copy_text = button(
             "Copy as text", self._copy_text, "link", "Copy the rules as IF … THEN paragraphs"
