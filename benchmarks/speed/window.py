@@ -20,8 +20,8 @@ Story = Iterator[Callable[[], object]]
 class Sitting:
     """Plays a story, and records the longest time for which the window did not answer."""
 
-    def __init__(self, window: Any) -> None:
-        self.window, self.store = window, window.store
+    def __init__(self, window: Any, scrolls: bool = True) -> None:
+        self.window, self.store, self._scrolls = window, window.store, scrolls
         self.results: dict[str, Any] = {"stall": 0.0}
         self.store.failed.connect(lambda message: (print(message, file=sys.stderr), os._exit(1)))
 
@@ -37,7 +37,7 @@ class Sitting:
             if self.store.jobs.running and self.store.project is not None:
                 self.results["stall"] = max(self.results["stall"], time.perf_counter() - last)
             last = time.perf_counter()
-            for table in self.window.page(self.window.current).findChildren(QTableView):
+            for table in self.window.page(self.window.current).findChildren(QTableView) * self._scrolls:
                 bar = table.verticalScrollBar()
                 bar.setValue((bar.value() + 1) % (bar.maximum() + 1))
             if awaited() and not (awaited := next(story, None)):

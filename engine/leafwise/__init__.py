@@ -20,6 +20,7 @@ _MODULES = {
     "Setup": "data.setup",
     "build_dataset": "data.building",
     "build_report": "reports.building",
+    "from_frame": "frames",
     "load_project": "project.file",
     "predict_table": "prediction.predict",
     "predict_text": "prediction.predict",
@@ -28,6 +29,7 @@ _MODULES = {
     "save_project": "project.file",
     "score": "validation.metrics",
     "table_of": "data.reading",
+    "to_frame": "frames",
     "train": "validation.training",
 }
 __all__ = list(_MODULES)

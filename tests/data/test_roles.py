@@ -64,7 +64,7 @@ def test_guessed_endpoint(header, endpoint):
 
 
 def test_own_descriptors_are_the_default_beside_structures():
-    assert build(plain(SMILES=MOLECULES)).recipe.needs == ("SMILES", "a", "b")
+    assert build(plain(SMILES=MOLECULES)).recipe.needs == ("a", "b")
     columns = plain(SMILES=MOLECULES, c=noise(4), d=noise(5), e=noise(6))
     dataset = build(columns)
     assert (dataset.source, dataset.has_both, names(dataset)) == ("own", True, [*"abcde"])

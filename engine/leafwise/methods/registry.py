@@ -53,8 +53,8 @@ _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("fals
 
 
 def default_methods(task: Task) -> tuple[str, ...]:
-    """Return the keys of the methods that are trained unless the user chooses others."""
-    return tuple(key for key in ("dt-rf", "random-forest") if task in METHODS[key].tasks)
+    """Return the methods that are trained unless the user chooses others. The first is the one shown."""
+    return tuple(key for key in ("dt-rf-plus", "dt-rf", "random-forest") if task in METHODS[key].tasks)
 
 
 def parameters_of(method: Method, task: Task) -> tuple[Parameter, ...]:

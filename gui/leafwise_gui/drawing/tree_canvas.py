@@ -53,9 +53,10 @@ class TreeCanvas(QGraphicsView):
         self.setAccessibleName("Tree")
 
     def set_chart(self, chart: TreeChart | None) -> None:
+        """Show a newer state of the same tree, in the same place. None comes before another tree."""
         self.chart = chart
         self._cards = CardCache(chart) if chart else None
-        self.set_arrangement(Arrangement({}, frozenset(), 1, 1))
+        self.set_arrangement(self.arrangement if chart else Arrangement({}, frozenset(), 1, 1))
 
     def set_arrangement(self, arrangement: Arrangement) -> None:
         self.arrangement = arrangement
