@@ -144,9 +144,9 @@ def test_selected_compounds_are_counted_on_each_node(view, run, tree):
 def test_the_same_tree_keeps_its_view_and_another_resets_it(view, run):
     view.set_node(1)
     wheel(view, QPoint(300, 200), 2)
-    zoom = view.canvas.zoom
+    place = area(view, 1)
     view.set_tree(replace(run, name="Renamed"))
-    assert (view.node, view.canvas.zoom) == (1, zoom)
+    assert (view.node, area(view, 1)) == (1, place)
     view.set_tree(awkward.project(classes=True).runs[0])
     assert view.node is None and in_view(view)
     view.set_tree(None)

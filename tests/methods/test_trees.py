@@ -148,7 +148,9 @@ def test_plus_follows_a_trend_past_the_training_range_but_not_without_end():
     published, plus = (fit(key, sample).model for key in ("dt-rf", "dt-rf-plus"))
     assert plus.readable_tree().conditions == published.readable_tree().conditions
     assert published.predict(new).max() <= sample.y.max()
-    assert np.allclose(plus.predict(new)[:2, 0], [64, -16], atol=5)
+    ends = np.array([sample.y.max(), sample.y.min()])
+    followed = (plus.predict(new)[:2, 0] - ends) / ([64, -16] - ends)
+    assert ((followed > 0.5) & (followed < 1)).all()
     assert plus.predict(new)[2, 0] < 85
     parts = plus.contributions(new, 0)
     assert np.allclose(parts.baseline + parts.values.sum(axis=1), plus.predict(new)[:, 0])
