@@ -54,7 +54,8 @@ _OF_THE_SYSTEM = re.compile(
 _OF_WINDOWS = """
     advapi32 authz bcrypt combase comctl32 comdlg32 crypt32 d2d1 d3d9 d3d11 d3d12 dbghelp dwmapi dwrite dxgi
     gdi32 imm32 iphlpapi kernel32 mpr msimg32 msvcrt netapi32 ntdll ole32 oleaut32 pdh powrprof psapi
-    rpcrt4 secur32 setupapi shell32 shlwapi uiautomationcore user32 userenv uxtheme version winmm ws2_32 wtsapi32
+    rpcrt4 secur32 setupapi shell32 shlwapi uiautomationcore user32 userenv uxtheme version
+    winmm ws2_32 wtsapi32
 """
 
 

@@ -33,6 +33,7 @@ LAYOUTS = {
     "types below": ("{h}string,string,continuous,continuous\nmeta,meta,class,\n{b}", "title-rows"),
     "groups": ("Compound,,Measured,\n{h}{b}", "title-rows"),
     "units": ("{h},,log(mol/L),g/mol\n{b}", "unit-row"),
+    "no units": ("{h},-,-,-\n{b}", "unit-row"),
     "labelled units": ("{h}Unit,-,[mol/L],(g/mol)\n{b}", "unit-row"),
     "PubChem": (
         "{h}RESULT_TYPE,,FLOAT,FLOAT\nRESULT_DESCR,,Solubility,Weight\nRESULT_UNIT,,M,Da\n{b}",

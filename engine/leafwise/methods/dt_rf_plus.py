@@ -80,7 +80,7 @@ def _with_importances(tree: Tree, whole: Model, sample: Sample, fitting: Fitting
 DT_RF_PLUS = Method(
     key="dt-rf-plus",
     title="DT-RF+",
-    summary="The same readable tree, more accurate: its leaves share a trend and learn from each other.",
+    summary="DT-RF's readable tree, more accurate: its leaves share a trend and learn from each other.",
     citation=DT_RF.citation,
     fit=fit_dt_rf_plus,
     parameters=(

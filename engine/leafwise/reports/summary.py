@@ -221,7 +221,9 @@ def _among_others(run: Run, runs: Sequence[Run]) -> str:
         return f"In validation it scored best of the {len(standings)} runs compared{doubt}."
     figure = stated({comparison.statistic: standings[0].value}, [comparison.statistic])
     gap = (
-        "but its lead over this model may be chance" if own.ties_best else "and its lead is more than chance"
+        "but its lead over this model may be chance"
+        if own.ties_best
+        else "and its lead over this model is more than chance"
     )
     best = f"{standings[0].run.name} scored best in validation ({figure})"
     return f"Of the {len(standings)} runs compared, {best}, {gap}."

@@ -76,6 +76,8 @@ def header_at(rows: Sequence[Row], profile: Profile, names: int) -> Header:
             break
         elif all(re.fullmatch(r":?[-=]{3,}:?", text) for text in filled_texts(row)):
             pass
+        elif is_unlabelled and header.units is None and set(filled_texts(row)) <= set("-–—"):
+            header.units = at
         elif "word" not in shapes or (
             profile.smiles and Profile((), profile.smiles).tally(row)[0] and not is_unlabelled
         ):
