@@ -37,9 +37,11 @@ found = Analysis(
     runtime_hooks=[str(root / "packaging/freezing/on_start.py")],
     # python-docx opens parts/../templates, so its folders must exist.
     module_collection_mode={"docx": "pyz+py"},
+    # Each of Windows' two programs would carry its own 22 MB archive of the same modules.
+    noarchive=sys.platform == "win32",
 )
 scripts, binaries, datas = pruning.prune(found.scripts, found.binaries, found.datas)
-datas += licences.collect(root, [*found.pure, *binaries])
+datas += licences.collect(root, [*found.pure, *datas, *binaries])
 archive = PYZ(found.pure)
 icon = appearance.icon(resources / "icons/leafwise.svg", scratch)
 

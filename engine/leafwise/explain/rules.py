@@ -9,7 +9,7 @@ from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context
 
 import numpy as np
 
-from leafwise.arrays import Bools, Floats, Matrix, column, dense
+from leafwise.arrays import Bools, Floats, Matrix, dense
 from leafwise.data.dataset import Descriptor
 from leafwise.models.tree import Condition, Tree
 from leafwise.validation.run import Run
@@ -52,14 +52,6 @@ def rule_of(tree: Tree, node: int) -> Rule:
         if edge := tree.conditions[step]:
             clauses[edge.descriptor] = clauses.get(edge.descriptor, Clause(edge.descriptor)).narrowed(edge)
     return tuple(clauses.values())
-
-
-def selected_by(rule: Rule, X: Matrix) -> Bools:
-    """Return which rows of ``X`` meet every clause."""
-    selected = np.ones(X.shape[0], dtype=bool)
-    for clause in rule:
-        selected &= clause.holds(column(X, clause.descriptor))
-    return selected
 
 
 def tidy(run: Run, tree: Tree, also: Matrix | None = None) -> Tree:

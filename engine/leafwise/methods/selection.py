@@ -10,7 +10,6 @@ import numpy as np
 
 from leafwise.arrays import Floats, Ints
 from leafwise.methods.base import Fitting, Sample
-from leafwise.models.base import Importances, Model
 from leafwise.models.scores import NEVER, linked, softmax
 
 T = TypeVar("T")
@@ -74,17 +73,6 @@ def sharpness(sample: Sample, held_out: Floats) -> float:
 def held_out_error(sample: Sample, held_out: Floats) -> float:
     """Return the `error` of values, or of class scores once they are made into probabilities."""
     return error(sample, linked(sharpness(sample, held_out) * held_out + absent_classes(sample)))
-
-
-def sway(model: Model, sample: Sample, most: int, fitting: Fitting) -> Importances:
-    """Return importances for a model without splits: the variance of each descriptor's contribution."""
-    X = sample.X[some_rows(sample, most, fitting.seed)]
-    variances = np.zeros(X.shape[1])
-    for output in range(int(sample.classes == 2), sample.outputs):
-        fitting.progress.check()
-        if parts := model.contributions(X, output):
-            variances += parts.values.var(axis=0)
-    return Importances.of(variances)
 
 
 def part(fitting: Fitting, start: float, end: float) -> Fitting:

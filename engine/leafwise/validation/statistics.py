@@ -9,7 +9,6 @@ from leafwise.data.setup import Task
 class Statistic:
     title: str
     meaning: str
-    higher_is_better: bool = True
 
 
 STATISTICS = {
@@ -17,10 +16,8 @@ STATISTICS = {
         "R²",
         "The share of the endpoint's variation that is predicted: 1 is perfect, 0 no better than the mean.",
     ),
-    "rmse": Statistic(
-        "RMSE", "The typical error in the endpoint's units, with large errors counting most.", False
-    ),
-    "mae": Statistic("MAE", "The average size of the error, in the endpoint's units.", False),
+    "rmse": Statistic("RMSE", "The typical error in the endpoint's units, with large errors counting most."),
+    "mae": Statistic("MAE", "The average size of the error, in the endpoint's units."),
     "q2_f1": Statistic("Q²F1", "Like R², but against always guessing the mean of the training set."),
     "q2_f2": Statistic("Q²F2", "Like R², against always guessing the mean of the compounds being scored."),
     "q2_f3": Statistic("Q²F3", "One minus the mean squared error as a share of the training set's variance."),
@@ -30,7 +27,7 @@ STATISTICS = {
         "The squared correlation, lowered for a line that misses the origin; above 0.5 is usually accepted.",
     ),
     "rm2_difference": Statistic(
-        "Δrm²", "How much rm² changes when the axes are swapped; below 0.2 is usually accepted.", False
+        "Δrm²", "How much rm² changes when the axes are swapped; below 0.2 is usually accepted."
     ),
     "accuracy": Statistic("Accuracy", "The share of compounds put in the right class."),
     "balanced_accuracy": Statistic(
@@ -43,9 +40,9 @@ STATISTICS = {
     ),
     "precision": Statistic("Precision", "The share of the compounds called positive that really are."),
     "fpr": Statistic(
-        "False positive rate", "The share of the other compounds that is wrongly called positive.", False
+        "False positive rate", "The share of the other compounds that is wrongly called positive."
     ),
-    "fnr": Statistic("False negative rate", "The share of the positive class that is missed.", False),
+    "fnr": Statistic("False negative rate", "The share of the positive class that is missed."),
     "f1": Statistic("F1", "The harmonic mean of precision and sensitivity."),
     "mcc": Statistic(
         "MCC", "The correlation between true and predicted classes: 1 is perfect, 0 no better than chance."

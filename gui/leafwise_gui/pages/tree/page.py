@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabBar
 
 from leafwise.figures.lettering import counted
 from leafwise.validation.run import Run
@@ -72,9 +72,6 @@ class TreePage(Page):
         )
         self.follow(self._show_tree, store.run_changed, self.member.valueChanged)
         self.follow(self._show_selection, self.focus.node_changed, store.compounds_changed)
-
-    def open_view(self, view: QWidget) -> None:
-        self.tabs.setCurrentIndex(self._views.indexOf(view))
 
     def _show_state(self) -> None:
         run = self.store.run
