@@ -9,7 +9,7 @@ from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context
 
 import numpy as np
 
-from leafwise.arrays import Bools, Floats, Matrix, dense
+from leafwise.arrays import Floats, Matrix, dense
 from leafwise.data.dataset import Descriptor
 from leafwise.models.tree import Condition, Tree
 from leafwise.validation.run import Run
@@ -34,12 +34,6 @@ class Clause:
             return replace(clause, above=max(self.above, edge.threshold))
         kept = (level for level in edge.levels if self.levels is None or level in self.levels)
         return replace(clause, levels=tuple(sorted(kept)))
-
-    def holds(self, values: Floats) -> Bools:
-        passed = (values > np.float64(self.above)) & (values <= np.float64(self.up_to))
-        if self.levels is not None:
-            passed &= np.isin(values, self.levels)
-        return passed | (np.isnan(values) & self.missing)
 
 
 Rule = tuple[Clause, ...]
