@@ -21,6 +21,7 @@ LIBRARIES = {
     "joblib": "BSD 3-clause",
     "matplotlib": "Matplotlib licence (PSF-based)",
     "numpy": "BSD 3-clause",
+    "olefile": "BSD 2-clause",
     "openpyxl": "MIT",
     "pandas": "BSD 3-clause",
     "pillow": "MIT-CMU",

@@ -1,6 +1,8 @@
 import datetime
 import io
+import struct
 import zipfile
+from pathlib import Path
 
 import pytest
 from rdkit import Chem
@@ -198,3 +200,11 @@ def test_cancel(workbook):
     asked = iter([False, True])
     with pytest.raises(Cancelled):
         read_table(workbook(Data=DATA), progress=Progress(cancelled=lambda: next(asked)))
+
+
+def test_an_xls_file_is_read_unless_a_cell_lies_beyond_the_formats_last_column(read):
+    data = (Path(__file__).parent / "small.xls").read_bytes()
+    assert contents(read(data, "small.xls")) == DATA
+    first, far = (struct.pack("<4H", 0x00FD, 10, row, column) for row, column in ((0, 0), (60_000, 60_000)))
+    with pytest.raises(InputError, match="damaged"):
+        read(data.replace(first, far), "far.xls")

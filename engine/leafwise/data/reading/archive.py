@@ -1,10 +1,13 @@
-"""Refusing a zipped workbook that would fill the memory, before calamine sets any aside for it."""
+"""Refusing a workbook that would fill the memory, before calamine sets any aside for it."""
 
 import io
 import re
+import struct
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import IO
+
+from olefile import OleFileIO
 
 from leafwise.data.reading.sheet import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, check_size
 from leafwise.errors import InputError
@@ -17,6 +20,27 @@ _MOST_SEARCHED = 20_000_000
 _FILLED_CELL = re.compile(rb'c [^<>]{0,80}?\br="([A-Z]{1,7})(\d{1,10})"[^>/]*>')
 _REPEATED_ROWS = re.compile(rb'number-rows-repeated="(\d{1,20})')
 _REPEATED_COLUMNS = re.compile(rb'number-columns-repeated="(\d{1,20})')
+#: The kinds of record in an .xls file: those that start with a cell's row and column, and two others.
+_CELL_RECORDS = {0x0006, 0x00BD, 0x00D6, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E}
+_DIMENSIONS, _ENCRYPTED = 0x0200, 0x002F
+_XLS_ROWS, _XLS_COLUMNS = 65_536, 256
+
+
+def check_xls(data: bytes) -> None:
+    """Raise ValueError for a cell beyond the format's own limits, which calamine does not enforce."""
+    with OleFileIO(io.BytesIO(data)) as file:
+        streams = [file.openstream(name).read() for name in ("Workbook", "Book") if file.exists(name)]
+    for stream in streams:
+        at = 0
+        while at + 16 <= len(stream):
+            kind, size, _, column, rows, _, columns = struct.unpack_from("<4HI2H", stream, at)
+            if kind == _ENCRYPTED:
+                return
+            if (kind in _CELL_RECORDS and column >= _XLS_COLUMNS) or (
+                (kind, size) == (_DIMENSIONS, 14) and rows * columns > 2 * _XLS_ROWS * _XLS_COLUMNS
+            ):
+                raise ValueError("a cell lies outside the sheet")
+            at += 4 + size
 
 
 def check_archive(name: str, data: bytes) -> bool:

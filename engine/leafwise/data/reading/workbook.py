@@ -17,7 +17,7 @@ from python_calamine import (
     load_workbook,
 )
 
-from leafwise.data.reading.archive import check_archive
+from leafwise.data.reading.archive import check_archive, check_xls
 from leafwise.data.reading.profile import HEAD, filled_texts, profile_of
 from leafwise.data.reading.sheet import MOST_SHEET_CELLS, Row, Sheet, check_size
 from leafwise.data.table import Finding, ReadOptions
@@ -34,6 +34,8 @@ def is_workbook(data: bytes) -> bool:
 def workbook_sheet(name: str, data: bytes, options: ReadOptions) -> Sheet:
     """Return the chosen sheet or, without a choice, the first visible one that holds a table."""
     with _damage_reported(name):
+        if data.startswith(_COMPOUND_FILE):
+            check_xls(data)
         has_merges = check_archive(name, data) if data.startswith(_ZIP) else True
         book = load_workbook(io.BytesIO(data))
         titles, hidden, merits = [], [], {}
