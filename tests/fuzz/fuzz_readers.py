@@ -24,7 +24,7 @@ from openpyxl import Workbook
 from rdkit import Chem
 
 from leafwise import Setup, build_dataset, load_project, predict_table, save_project
-from leafwise.data.reading import clean_grid, preview, read_table, with_kind
+from leafwise.data.reading import clean_grid, preview, read_table, sheet, with_kind
 from leafwise.data.table import ReadOptions
 from leafwise.descriptors.composition import describe_formulas
 from leafwise.descriptors.computing import describe_smiles
@@ -183,6 +183,8 @@ def attempt(path, seed):
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+    # A table within the real limits may rightly take longer than that.
+    sheet.MOST_ROWS, sheet.MOST_COLUMNS = 20_000, 2000
     start, fault = time.process_time(), ""
     try:
         with suppress(InputError):

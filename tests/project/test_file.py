@@ -101,6 +101,7 @@ def test_a_truncated_or_corrupted_file_is_refused(saved, spoil):
     ("old", "new"),
     [
         (b'"part":"plan"', b'"part":"os.system"'),
+        (b'"probes":[', b'"probes":["C",'),
         (b'"seed":0', b'"seed":"0"'),
         (b'"descriptor":', b'"descriptor":999'),
         (b'"method":"dt-rf"', b'"method":"x"'),

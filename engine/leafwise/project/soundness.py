@@ -59,6 +59,7 @@ def _check_dataset(dataset: Dataset) -> None:
         _shaped((len(dataset),), dataset.y, dataset.rows, dataset.names, dataset.structures, dataset.groups),
         "compounds",
     )
+    require(dataset.recipe.fits(len(dataset.descriptors)), "descriptors and their recipe")
     require(within(dataset.rows, len(dataset.table)) and np.isfinite(dataset.y).all(), "compounds and rows")
     require(not classes or within([*dataset.y, dataset.endpoint.positive], classes), "classes")
     _check_findings(dataset.findings, dataset.table)
