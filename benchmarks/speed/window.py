@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+#: What a user takes, at least, to choose a file.
+_CHOOSING_SECONDS = 5
 Story = Iterator[Callable[[], object]]
 
 
@@ -60,6 +62,8 @@ class Sitting:
 
     def open(self, path: Path, setup: Any) -> Story:
         def ready() -> bool:
+            if self.store.problem:
+                self.store.failed.emit(self.store.problem)
             return self.store.dataset is not None
 
         yield from self.step("open", lambda: self.window.files.open_table(path, example=setup), ready)
@@ -86,6 +90,8 @@ def whole_job(sitting: Sitting, file: str, endpoint: str, folder: str) -> Story:
     def answer(name: str) -> None:
         QFileDialog.getSaveFileName = lambda *_, **__: (str(Path(folder, name)), "")
 
+    chosen = time.perf_counter() + _CHOOSING_SECONDS
+    yield lambda: time.perf_counter() > chosen
     yield from sitting.open(Path(file), Setup(endpoint))
     yield from sitting.step("page", lambda: window.show_page("train"))
     yield from sitting.step("tree", window.page("train").train.click, lambda: store.run and sitting.calm)

@@ -18,6 +18,7 @@ from leafwise import __version__
 from leafwise.parallel import WorkerPool
 from leafwise_gui import preferences, theme, work
 from leafwise_gui.jobs import WARM_UP, explain_failure
+from leafwise_gui.pages.catalogue import STEPS
 from leafwise_gui.store import Store
 from leafwise_gui.window import Window
 
@@ -42,7 +43,7 @@ def open_window(application: QApplication, path: Path | None = None) -> Window:
     application.setWindowIcon(theme.icon("leafwise"))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Each call from Qt into Python waits this long for a busy job to give up the GIL. The default is 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     _keep_log()
     Collector(application).start()
 
@@ -51,11 +52,13 @@ def open_window(application: QApplication, path: Path | None = None) -> Window:
     window = Window(store)
     window.show()
 
-    def build_ahead(keys: Sequence[str] = ("data", "train", "tree")) -> None:
-        """Build the pages of the main job one by one, while the user is still choosing a file."""
-        if keys and store.project is None:
+    def build_ahead(keys: Sequence[str] = tuple(STEPS)) -> None:
+        """Build the pages one by one while nothing else goes on, usually before a file has been chosen."""
+        if store.jobs.idle:
             window.page(keys[0]).ensurePolished()
-            QTimer.singleShot(100, window, partial(build_ahead, keys[1:]))
+            keys = keys[1:]
+        if keys:
+            QTimer.singleShot(100, window, partial(build_ahead, keys))
 
     def begin() -> None:
         store.jobs.run(partial(work.warm_up, store.jobs.pool), key=WARM_UP, ended=build_ahead)

@@ -113,7 +113,7 @@ def prepare(
     from leafwise.data.building import build_dataset
     from leafwise.data.roles import column_roles
 
-    on_roles(column_roles(table, setup))
+    on_roles(run_apart(column_roles, table, setup, progress=progress.part(0, 0)))
     return build_dataset(table, setup, progress)
 
 

@@ -1,13 +1,15 @@
 import os
+import pickle
 import threading
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import joblib
 import psutil
 import pytest
 
-from leafwise import InputError, Progress, train
+from leafwise import InputError, Progress, table_of, train
 from leafwise.errors import Cancelled
 from leafwise.parallel import WorkerPool, run_apart, run_tasks
 
@@ -80,3 +82,19 @@ def test_without_a_pool_the_callers_joblib_backend_is_used():
     assert set(run_tasks(threading.get_ident, [(), ()])) == {threading.get_ident()}
     with joblib.parallel_config("threading", n_jobs=2):
         assert threading.get_ident() not in set(run_tasks(threading.get_ident, [(), ()]))
+
+
+class Reader:
+    """Stands for another thread, which reads a cached property while its table is being pickled."""
+
+    table = None
+
+    def __reduce__(self):
+        self.table["x"]
+        return str, ()
+
+
+def test_a_value_can_be_read_while_it_is_sent_to_a_worker():
+    reader = Reader()
+    reader.table = replace(table_of({"x": [1, 2]}), name=reader)
+    assert pickle.loads(pickle.dumps(reader.table))["x"].values.tolist() == [1, 2]

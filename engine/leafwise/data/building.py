@@ -15,12 +15,13 @@ from leafwise.data.filters import kept_rows
 from leafwise.data.grouping import identical_groups, row_keys
 from leafwise.data.markers import split_rows
 from leafwise.data.recipe import Described, Recipe
-from leafwise.data.roles import endpoint_name, guess_roles, name_column
+from leafwise.data.roles import endpoint_name, name_column
 from leafwise.data.setup import Setup
 from leafwise.data.structures import learn_structures
 from leafwise.data.table import Finding, Table
 from leafwise.data.wording import counted, finding
 from leafwise.errors import InputError
+from leafwise.parallel import run_apart
 from leafwise.progress import SILENT, Progress
 
 FEWEST_COMPOUNDS = 10
@@ -44,11 +45,8 @@ def build_dataset(table: Table, setup: Setup, progress: Progress = SILENT) -> Da
     _require_enough(int(kept.sum()), table, findings)
     _require_variety(y[kept], endpoint)
 
-    guesses = guess_roles(table, replace(setup, endpoint=name))
-    is_classes = bool(endpoint.classes)
-    choice = choose_columns(
-        table, setup, guesses, np.flatnonzero(kept), y[kept], is_classes, progress.part(0, 0.1)
-    )
+    judged = table, replace(setup, endpoint=name), np.flatnonzero(kept), y[kept], bool(endpoint.classes)
+    choice = run_apart(choose_columns, *judged, progress=progress.part(0, 0.1), step="Checking the columns")
     structures, batches = learn_structures(table, setup, choice, kept, progress.part(0.1, 0.95))
     recipe = Recipe(rule, choice.own, structures, setup.censored)
     computed = [batch for column, batch in zip(structures, batches, strict=True) if column.descriptors]

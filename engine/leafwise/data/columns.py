@@ -11,12 +11,13 @@ from leafwise.data.cells import filled, labels_of, missing_codes, numbered, text
 from leafwise.data.grouping import row_keys
 from leafwise.data.leaks import Leak, LeakCheck
 from leafwise.data.recipe import OwnColumn
-from leafwise.data.roles import Guess
+from leafwise.data.roles import Guess, guess_roles
 from leafwise.data.setup import Role, Setup, Source
 from leafwise.data.sources import settle_source
 from leafwise.data.table import Column, Finding, Table
 from leafwise.data.wording import finding, not_descriptors, quoted
 from leafwise.errors import InputError
+from leafwise.parallel import worker_progress
 from leafwise.progress import Progress
 
 MOST_LEVELS = 1000
@@ -33,16 +34,9 @@ class Choice:
     findings: tuple[Finding, ...]
 
 
-def choose_columns(
-    table: Table,
-    setup: Setup,
-    guesses: dict[str, Guess],
-    rows: Ints,
-    y: Floats,
-    is_classes: bool,
-    progress: Progress,
-) -> Choice:
+def choose_columns(table: Table, setup: Setup, rows: Ints, y: Floats, is_classes: bool) -> Choice:
     """Settle the roles, judging by ``rows``, whose endpoint is ``y``."""
+    guesses, progress = guess_roles(table, setup), worker_progress()
     roles = {name: guess.role for name, guess in guesses.items()}
     findings = _role_findings(guesses)
     compounds = {name: numbered(texts_of(table[name])[rows]) for name in roles if roles[name] == "structure"}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, Texts
+from leafwise.cached import cached_property
 from leafwise.data.setup import Role, Setup, Source, Task
 from leafwise.data.table import Finding, Table
 

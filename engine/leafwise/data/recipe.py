@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from types import MappingProxyType
 
 import numpy as np
 from scipy import sparse
 
 from leafwise.arrays import Floats, Matrix, Texts, dense
+from leafwise.cached import cached_property
 from leafwise.data.cells import filled, level_indices, numbers_of, texts_of
 from leafwise.data.endpoint import EndpointRule
 from leafwise.data.setup import Censoring

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 from numpy.typing import NDArray
 
 from leafwise.arrays import Ints
+from leafwise.cached import cached_property
 from leafwise.errors import InputError
 
 Kind = Literal["number", "category", "text", "smiles", "formula", "empty"]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from leafwise.arrays import Floats, Ints
+from leafwise.cached import cached_property
 from leafwise.explain.rules import describe_condition, describe_rule, rule_of, tidy
 from leafwise.models.base import Importances
 from leafwise.models.tree import Tree

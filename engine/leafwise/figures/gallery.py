@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from leafwise.arrays import Floats, Ints
+from leafwise.cached import cached_property
 from leafwise.data.dataset import Dataset
 from leafwise.figures.lettering import number
 from leafwise.figures.marks import Figure

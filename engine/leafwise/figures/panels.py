@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from leafwise.cached import cached_property
 from leafwise.figures.axes import ticks
 from leafwise.figures.geometry import Transform, segment
 from leafwise.figures.lettering import LEADING, elide, text_width, wrap

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from leafwise.arrays import Floats, column
+from leafwise.cached import cached_property
 from leafwise.explain.nodes import NodeSummary
 from leafwise.figures.axes import bin_of, span, ticks
 from leafwise.figures.common import colour_scale, compounds_of, endpoint_label, histogram

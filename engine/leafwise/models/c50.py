@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from leafwise.arrays import Floats, Ints, Matrix, dense
+from leafwise.cached import cached_property
 from leafwise.models.base import Contributions, Importances, Model
 from leafwise.models.checks import require, within
 from leafwise.models.tree import Condition, Tree

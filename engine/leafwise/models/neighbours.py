@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from leafwise.arrays import Floats, Matrix
+from leafwise.cached import cached_property
 from leafwise.models.base import Model
 from leafwise.models.checks import require
 from leafwise.models.scaling import Metric, Scaler, separations

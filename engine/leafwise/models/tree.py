@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, dense
+from leafwise.cached import cached_property
 from leafwise.models.checks import require, within
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from leafwise.arrays import Bools, Floats, Ints, Matrix, Texts
+from leafwise.cached import cached_property
 from leafwise.data.table import Column, Kind, Table
 from leafwise.data.wording import quoted
 from leafwise.errors import InputError

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from leafwise.cached import cached_property
 from leafwise.data.table import Finding
 from leafwise.explain.nodes import NodeSummary, summarise_leaves
 from leafwise.reports.document import Paragraph

@@ -3,12 +3,12 @@
 import io
 import os
 import zipfile
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from leafwise.cached import cached_property
 from leafwise.data.building import build_dataset
 from leafwise.data.examples import EXAMPLES
 from leafwise.data.reading import read_table

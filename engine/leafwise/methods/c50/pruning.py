@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from operator import add
 
 import numpy as np
 
+from leafwise.cached import cached_property
 from leafwise.methods.c50.entropy import ROUNDING
 from leafwise.methods.c50.growing import grow
 from leafwise.methods.c50.nodes import Node, Training, gathered
