@@ -11,7 +11,7 @@ class cached_property(functools.cached_property[T]):
 
     def __set_name__(self, owner: type[Any], name: str) -> None:
         super().__set_name__(owner, name)
-        owner.__getstate__ = _snapshot
+        owner.__getstate__ = _snapshot  # type: ignore[assignment]
 
 
 def _snapshot(value: object) -> dict[str, Any]:
