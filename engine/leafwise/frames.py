@@ -20,4 +20,4 @@ def from_frame(frame: pd.DataFrame, name: str = "") -> Table:
 def to_frame(source: Table | Predicted) -> pd.DataFrame:
     """Return a table as it was understood, or predictions with the columns of ``leafwise predict``."""
     grid = clean_grid(source) if isinstance(source, Table) else result_table(source)
-    return pd.DataFrame(grid.rows, columns=grid.headers)
+    return pd.DataFrame(list(grid.rows), columns=grid.headers)

@@ -26,6 +26,7 @@ _PLAIN_NUMBER = re.compile(r"[+-]?[\d.,]+(?:[eE][+-]?\d+)?")
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 #: A column's greatest width in characters. Longer text wraps in a sheet that is short enough to be read.
 _WIDEST, _FEW_ROWS = 70, 100
+_BLOCK_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,27 @@ class Grid:
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True, eq=False)
+class Columnwise(Sequence[Sequence[Cell]]):
+    """Rows that are made from columns only when read. A masked value of an array is an empty cell."""
+
+    columns: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __getitem__(self, rows: Any) -> Any:
+        if not isinstance(rows, slice):
+            row = range(len(self))[rows]
+            return self[row : row + 1][0]
+        parts = (column[rows] for column in self.columns)
+        return list(zip(*(it.tolist() if isinstance(it, np.ndarray) else it for it in parts), strict=True))
+
+    def __iter__(self) -> Iterator[Sequence[Cell]]:
+        for start in range(0, len(self), _BLOCK_ROWS):
+            yield from self[start : start + _BLOCK_ROWS]
 
 
 def format_cell(cell: Cell) -> str:

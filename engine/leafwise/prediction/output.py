@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from leafwise.data.cells import texts_of
-from leafwise.data.reading import clean_grid
+from leafwise.data.reading.values import clean_columns
 from leafwise.prediction.predict import Predicted
 from leafwise.prediction.verdict import name_column
-from leafwise.tabular import Cell, Grid
+from leafwise.tabular import Cell, Columnwise, Grid
 from leafwise.validation.run import Run
 
 
@@ -61,14 +61,13 @@ def brief_columns(predicted: Predicted) -> dict[str, Sequence[Cell]]:
 
 def result_table(predicted: Predicted) -> Grid:
     """Return one row for each input row, in order. An input column with a result's name gains " (input)"."""
-    given, results = clean_grid(predicted.table), result_columns(predicted)
-    headers = list(given.headers)
-    for index, name in enumerate(given.headers):
+    headers, results = [column.name for column in predicted.table.columns], result_columns(predicted)
+    for index, name in enumerate(headers):
         if name in results:
             while name in results or name in headers:
                 name += " (input)"
             headers[index] = name
-    rows = [(*cells, *added) for cells, *added in zip(given.rows, *results.values(), strict=True)]
+    rows = Columnwise([*clean_columns(predicted.table), *results.values()])
     return Grid("Predictions", [*headers, *results], rows)
 
 

@@ -15,7 +15,7 @@ from leafwise.data.reading.names import distinct_names
 from leafwise.data.reading.numbers import Decimals, decimals_of
 from leafwise.data.table import Column, Kind, Table
 from leafwise.errors import InputError
-from leafwise.tabular import Cell, Grid
+from leafwise.tabular import Columnwise, Grid
 
 
 def table_of(columns: Mapping[str, Iterable[Any]], name: str = "") -> Table:
@@ -53,8 +53,7 @@ def with_kind(table: Table, names: Collection[str], kind: Kind) -> Table:
 
 def clean_grid(table: Table) -> Grid:
     """Return the table as it was understood, with None for missing values."""
-    cells = map(_clean_cells, table.columns)
-    return Grid(table.name, [column.name for column in table.columns], list(zip(*cells, strict=True)))
+    return Grid(table.name, [column.name for column in table.columns], Columnwise(clean_columns(table)))
 
 
 def _cells(values: Iterable[Any]) -> list[Any]:
@@ -72,13 +71,16 @@ def _as_written(column: Column) -> list[Any]:
     return cells
 
 
-def _clean_cells(column: Column) -> list[Cell]:
+def clean_columns(table: Table) -> list[Any]:
+    """Return each column with its missing values masked, and as integers if all the rest are whole."""
+    return [_clean_cells(column) for column in table.columns]
+
+
+def _clean_cells(column: Column) -> Any:
     values = column.values
     if column.kind != "number":
         return [text or None for text in values]
-    cells = values.astype(object)
-    is_whole = (np.abs(values) < 1e15) & (values == np.trunc(values))
-    if (is_whole | np.isnan(values)).all():
-        cells[is_whole] = values[is_whole].astype(np.int64)
-    cells[np.isnan(values)] = None
-    return list(cells)
+    is_missing = np.isnan(values)
+    if (is_missing | ((np.abs(values) < 1e15) & (values == np.trunc(values)))).all():
+        values = np.where(is_missing, 0, values).astype(np.int64)
+    return np.ma.masked_array(values, is_missing)
