@@ -5,7 +5,7 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -129,7 +129,7 @@ class Reader(QTextBrowser):
         cursor.endEditBlock()
         if wanted := self.source().fragment():
             document.documentLayout().documentSize()  # Lays it all out, so that the view can scroll that far.
-            self.scrollToAnchor(wanted)
+            QTimer.singleShot(0, self, lambda: self.scrollToAnchor(wanted))
 
 
 def _is_code(shape: QTextBlockFormat) -> bool:

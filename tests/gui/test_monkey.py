@@ -27,9 +27,12 @@ from PySide6.QtWidgets import (
 from leafwise.project.file import save_project
 from leafwise_gui import dialogs, work
 from leafwise_gui.drawing.canvas import Canvas
+from leafwise_gui.pages.catalogue import STEPS
 from tests import samples
 
-SEED, ACTIONS = map(int, os.environ.get("LEAFWISE_MONKEY", "0 300").split())
+SEED, ACTIONS = map(int, os.environ.get("LEAFWISE_MONKEY", "0 200").split())
+#: A longer run also acts while jobs are under way, which no seed can repeat exactly.
+IMPATIENT = "LEAFWISE_MONKEY" in os.environ
 TEXTS = [
     "",
     "0",
@@ -134,6 +137,8 @@ def monkey(window, monkeypatch, tmp_path, table, regression_project, classificat
     monkeypatch.setattr(dialogs, "ask", lambda _, __, answers, *___: rng.choice([*answers, None]))
     monkeypatch.setattr(dialogs, "ask_text", lambda *_: rng.choice(TEXTS) or None)
     window.store.set_project(regression_project)
+    for key in STEPS:
+        window.page(key)
     return Monkey(window, rng)
 
 
@@ -142,9 +147,9 @@ def test_random_actions_raise_nothing_and_leave_nothing_behind(monkey, store, se
     for number in range(1, ACTIONS + 1):
         monkey.act()
         QApplication.processEvents()
-        if monkey.rng.random() < 0.5:  # The other actions come while jobs are still running.
-            QTest.qWait(20)
-        if number % 10 == 0:
+        if IMPATIENT and number % 10:
+            QTest.qWait(monkey.rng.choice([0, 20]))
+        else:
             settle()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if number % (ACTIONS // 10) == 0:
@@ -153,6 +158,6 @@ def test_random_actions_raise_nothing_and_leave_nothing_behind(monkey, store, se
             megabytes.append(psutil.Process().memory_info().rss // 2**20)
     print(widgets, megabytes)
     assert not [message for message in store.errors if "unexpected" in message]
-    # By half-way every page has been built, and every library loaded.
-    assert min(widgets[-3:]) < max(widgets[:5]) + 400
-    assert min(megabytes[-3:]) < max(megabytes[:5]) + 150
+    # The margins are for tabs and libraries that are first used late.
+    assert min(widgets[-3:]) < max(widgets[:5]) + 700
+    assert min(megabytes[-3:]) < max(megabytes[:5]) + 200

@@ -291,6 +291,7 @@ def test_compositions_are_generated_ranked_and_traced_to_leaves(store, open_page
     settle()
     assert listed(tab, "Predicted") == sorted(each for each in values if each >= 20.5)
     assert sum(cells[2] for cells in tab.figure.figure.numbers.rows) == 150
+    settle()  # A widget that joins a layout is shown on the next turn.
     click_named(tab.leaves.itemAt(0).widget(), "Show")
     assert store.run.model.readable_tree().value[store.node, 0] > 20.5
 

@@ -57,7 +57,7 @@ def test_a_reopened_project_is_whole_and_predicts_exactly_as_before(
         assert not opened.is_outdated(opened.runs[0])
         for old, new in zip(project.runs, opened.runs, strict=True):
             before, after = (result_table(predict_table(run, project.test_table)) for run in (old, new))
-            assert before.rows == after.rows
+            assert list(before.rows) == list(after.rows)
 
 
 @given(st.lists(st.tuples(st.floats(), st.text()), min_size=1, max_size=8), st.text(), st.floats())
