@@ -5,7 +5,7 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -97,7 +97,7 @@ class Reader(QTextBrowser):
         if target.isLocalFile() and path.suffix == ".md" and path.is_file():
             self.setSource(target)
 
-    def _space_out(self) -> None:
+    def _space_out(self, source: QUrl) -> None:
         """Qt's Markdown has no style sheet and no anchors on headings, so both are supplied here."""
         document = self.document()
         cursor = QTextCursor(document)
@@ -127,9 +127,9 @@ class Reader(QTextBrowser):
             if isinstance(table, QTextTable):
                 _rule(table)
         cursor.endEditBlock()
-        if wanted := self.source().fragment():
+        if wanted := source.fragment():
             document.documentLayout().documentSize()  # Lays it all out, so that the view can scroll that far.
-            QTimer.singleShot(0, self, lambda: self.scrollToAnchor(wanted))
+            self.scrollToAnchor(wanted)
 
 
 def _is_code(shape: QTextBlockFormat) -> bool:
