@@ -5,7 +5,7 @@ from itertools import groupby, product
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -218,7 +218,8 @@ class Manual(QDialog):
 
     def _mark(self, source: QUrl) -> None:
         if item := self._items.get(Path(source.toLocalFile())):
-            self.contents.setCurrentItem(item)
+            with QSignalBlocker(self.contents):  # Or the page would be opened again, at its top.
+                self.contents.setCurrentItem(item)
 
     def _filter(self, words: str) -> None:
         found = [path for path, text in self._pages.items() if words.casefold() in text.casefold()]

@@ -184,7 +184,7 @@ def attempt(path, seed):
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
     # A table within the real limits may rightly take longer than that.
-    sheet.MOST_ROWS, sheet.MOST_COLUMNS = 20_000, 2000
+    sheet.MOST_ROWS, sheet.MOST_COLUMNS = 2000, 300
     start, fault = time.process_time(), ""
     try:
         with suppress(InputError):

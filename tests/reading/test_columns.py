@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from leafwise.data.reading import read_pasted, table_of, with_kind
+from leafwise.errors import InputError
 from tests.reading.looks import contents, found, values
 
 
@@ -168,3 +169,8 @@ def test_a_change_of_kind_loses_nothing():
 def test_values_from_arrays():
     table = table_of({"a": np.array([1, np.nan, np.inf], np.float32), "b": [None, np.int64(2), 3.5]})
     assert contents(table) == [["a", "b"], [1, None], [None, 2], [None, 3.5]]
+
+
+def test_a_misspelt_column_is_refused_with_the_nearest_name(read):
+    with pytest.raises(InputError, match=r"no column named “boiling”\. Did you mean “boiling_point”"):
+        read("Name,boiling_point\na,1\n")["boiling"]

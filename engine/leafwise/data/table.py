@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, Literal
 
 from numpy.typing import NDArray
@@ -79,7 +80,9 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         if name not in self:
-            raise InputError(f"{self.name} has no column named “{name}”.")
+            near = get_close_matches(name, self._by_name, 1)
+            hint = f" Did you mean “{near[0]}”?" if near else ""
+            raise InputError(f"{self.name} has no column named “{name}”.{hint}")
         return self._by_name[name]
 
     @cached_property
