@@ -18,7 +18,7 @@ from leafwise.models.encoding import column_range
 from leafwise.models.forest import stored_outputs
 
 #: A sparse table that is fuller than this grows trees faster as a dense one.
-_DENSE_ABOVE = 0.1
+_DENSE_ABOVE = 0.015
 
 
 @dataclass(frozen=True, eq=False)
