@@ -18,7 +18,7 @@ from benchmarks.speed import scripts
 from benchmarks.speed.jobs import LOGS
 from benchmarks.speed.timing import timed
 from leafwise.data.dataset import Dataset
-from leafwise.descriptors.computing import describe_smiles
+from leafwise.descriptors.computing import CACHE, describe_smiles
 from leafwise.descriptors.molecular import names_of
 from leafwise.parallel import WorkerPool
 from leafwise.tabular import Cell, Grid, save_grids
@@ -49,6 +49,7 @@ def _workbook(folder: Path) -> list[Cell]:
 
 def _descriptors(title: str, texts: list[str], pool: WorkerPool) -> list[Cell]:
     theirs = _seconds(lambda: scripts.from_smiles(texts, list(names_of("interpretable"))))
+    CACHE.clear()  # An earlier table may have described the same structures.
     with pool.active():
         ours = _seconds(lambda: describe_smiles(texts, "interpretable"))
     return _row(f"Descriptors of {len(texts):,} {title}", "an RDKit loop", theirs, ours)
